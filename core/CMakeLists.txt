@@ -1,0 +1,23 @@
+find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(hwy REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+include(ops/ops.cmake)
+add_subdirectory(backends/torch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(ops|backends/torch)/")
+add_library(auglens_core STATIC ${sources})
+target_link_libraries(auglens_core
+    PUBLIC auglens_ops
+    PRIVATE opencv_core opencv_imgproc opencv_imgcodecs hwy::hwy yaml-cpp::yaml-cpp
+            nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_precompile_headers(auglens_core PRIVATE
+    <algorithm> <filesystem> <format> <fstream> <functional> <map> <memory> <variant>)
+set_source_files_properties(backends/devices.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS
+    "AUGLENS_OPS_DIGEST=\"${AUGLENS_OPS_DIGEST}\";AUGLENS_PLUGIN_FILE=\"$<TARGET_FILE_NAME:auglens_torch>\"")
+# The targets left out would be compiled to the same code as their neighbours.
+set_source_files_properties(backends/cpu/pointwise_pass.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

@@ -1,0 +1,64 @@
+#include "core/backends/cpu/cpu_backend.h"
+
+#include "core/backends/cpu/opencv_kernels.h"
+#include "core/backends/cpu/pointwise_chain.h"
+
+#include <opencv2/core/utility.hpp>
+
+namespace auglens {
+namespace {
+
+Image runJob(const Job& job) {
+    cpu::PointwiseChain chain(job.input);
+    for (const Op& op : job.ops) {
+        if (const auto* measured = std::get_if<op::Measured>(&op)) {
+            const Image input = chain.run();
+            chain = cpu::PointwiseChain(input);
+            chain.append(
+                resolve(*measured, cpu::measure(input, measurementFor(*measured)), input.info()));
+        } else if (!chain.append(op)) {
+            chain = cpu::PointwiseChain(cpu::runWithOpenCv(op, chain.run()));
+        }
+    }
+    return chain.run();
+}
+
+class HostResident final : public DeviceArray {
+public:
+    explicit HostResident(HostArray array) : m_array(std::move(array)) {}
+    HostArray download() const override { return m_array; }
+
+private:
+    HostArray m_array;
+};
+
+class CpuBackend final : public Backend {
+public:
+    std::string name() const override { return "cpu"; }
+    bool hasKernel(const Op&) const override { return true; }
+
+    std::vector<Image> run(std::span<const Job> jobs) const override {
+        std::vector<Image> results;
+        results.reserve(jobs.size());
+        for (const Job& job : jobs)
+            results.push_back(runJob(job));
+        return results;
+    }
+
+    std::shared_ptr<DeviceArray> upload(const HostArray& array) const override {
+        return std::make_shared<HostResident>(array);
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const Backend> cpuBackend() {
+    static const auto backend = std::make_shared<const CpuBackend>();
+    return backend;
+}
+
+void setCpuThreads(int count) {
+    cv::setNumThreads(count);
+}
+
+} // namespace auglens

@@ -1,0 +1,241 @@
+// Vector kernels on the planes of one tile, compiled once per instruction set. A plane is aligned
+// and has room for whole vectors, so only the copies to and from an image need to handle a tail.
+
+#if defined(AUGLENS_PLANE_KERNELS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef AUGLENS_PLANE_KERNELS_INL_H
+#undef AUGLENS_PLANE_KERNELS_INL_H
+#else
+#define AUGLENS_PLANE_KERNELS_INL_H
+#endif
+
+#include "core/ops/op.h"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace auglens::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr int tilePixels = 1024;
+
+using Floats = hn::ScalableTag<float>;
+using Ints = hn::RebindToSigned<Floats>;
+using FloatVector = hn::Vec<Floats>;
+using IntVector = hn::Vec<Ints>;
+
+HWY_INLINE int floatLanes() {
+    return static_cast<int>(hn::Lanes(Floats()));
+}
+
+HWY_INLINE FloatVector all(float value) {
+    return hn::Set(Floats(), value);
+}
+
+HWY_INLINE IntVector loadInts(const std::uint8_t* bytes) {
+    return hn::PromoteTo(Ints(), hn::Load(hn::Rebind<std::uint8_t, Ints>(), bytes));
+}
+
+HWY_INLINE FloatVector loadFloats(const std::uint8_t* bytes) {
+    return hn::ConvertTo(Floats(), loadInts(bytes));
+}
+
+HWY_INLINE FloatVector loadFloats(const float* floats) {
+    return hn::Load(Floats(), floats);
+}
+
+/// Saturates to 0..255.
+HWY_INLINE void storeBytes(IntVector values, std::uint8_t* bytes) {
+    const hn::Rebind<std::uint8_t, Ints> tag;
+    hn::Store(hn::DemoteTo(tag, values), tag, bytes);
+}
+
+HWY_INLINE void storeTruncated(FloatVector values, std::uint8_t* bytes) {
+    storeBytes(hn::ConvertInRangeTo(Ints(), values), bytes);
+}
+
+/// a * b + c with one rounding, as OpenCV's AVX2 code has it, whatever this instruction set has.
+HWY_INLINE FloatVector fusedMulAdd(FloatVector a, FloatVector b, FloatVector c) {
+#if HWY_NATIVE_FMA
+    return hn::MulAdd(a, b, c);
+#else
+    for (std::size_t lane = 0; lane < hn::Lanes(Floats()); ++lane) {
+        const double product = double{hn::ExtractLane(a, lane)} * hn::ExtractLane(b, lane);
+        c = hn::InsertLane(c, lane, static_cast<float>(product + hn::ExtractLane(c, lane)));
+    }
+    return c;
+#endif
+}
+
+enum class Direction : std::uint8_t { Load, Store };
+
+template <Direction direction, class Stored, class Held>
+void copyPlane(Stored* image, std::ptrdiff_t stride, Held* plane, int count) {
+    if (std::is_same_v<Stored, Held> && stride == 1) {
+        if constexpr (direction == Direction::Load)
+            std::memcpy(plane, image, sizeof(Held) * count);
+        else
+            std::memcpy(image, plane, sizeof(Held) * count);
+        return;
+    }
+    for (int i = 0; i < count; ++i) {
+        if constexpr (direction == Direction::Load)
+            plane[i] = static_cast<Held>(image[i * stride]);
+        else
+            image[i * stride] = static_cast<Stored>(plane[i]);
+    }
+}
+
+/// Copies whole vectors of three-channel pixels, and returns how many pixels that was.
+template <Direction direction, class Type>
+int copyTriples(Type* pixels, Type* first, Type* second, Type* third, int count) {
+    const hn::ScalableTag<Type> tag;
+    const int lanes = static_cast<int>(hn::Lanes(tag));
+    int i = 0;
+    for (; i + lanes <= count; i += lanes, pixels += 3 * hn::Lanes(tag)) {
+        if constexpr (direction == Direction::Load) {
+            hn::Vec<decltype(tag)> a, b, c;
+            hn::LoadInterleaved3(tag, pixels, a, b, c);
+            hn::Store(a, tag, first + i);
+            hn::Store(b, tag, second + i);
+            hn::Store(c, tag, third + i);
+        } else {
+            hn::StoreInterleaved3(hn::Load(tag, first + i), hn::Load(tag, second + i),
+                                  hn::Load(tag, third + i), tag, pixels);
+        }
+    }
+    return i;
+}
+
+inline void lookUp(const op::Table& table, std::uint8_t* HWY_RESTRICT plane, int count) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+    // The table fits in four registers, and one instruction looks into two of them.
+    const hn::ScalableTag<std::uint8_t> tag;
+    const auto t0 = hn::LoadU(tag, table.data());
+    const auto t1 = hn::LoadU(tag, table.data() + 64);
+    const auto t2 = hn::LoadU(tag, table.data() + 128);
+    const auto t3 = hn::LoadU(tag, table.data() + 192);
+    for (int i = 0; i < count; i += 64) {
+        const auto values = hn::Load(tag, plane + i);
+        const auto within = hn::IndicesFromVec(tag, hn::And(values, hn::Set(tag, 127)));
+        hn::Store(hn::IfThenElse(hn::TestBit(values, hn::Set(tag, 128)),
+                                 hn::TwoTablesLookupLanes(tag, t2, t3, within),
+                                 hn::TwoTablesLookupLanes(tag, t0, t1, within)),
+                  tag, plane + i);
+    }
+#else
+    HWY_UNROLL(8)
+    for (int i = 0; i < count; ++i)
+        plane[i] = table[plane[i]];
+#endif
+}
+
+/// numerator * round(scale / divisor) in 12-bit fixed point, rounded half up. Every product stays
+/// below 2^24, so floats hold it exactly.
+HWY_INLINE FloatVector fixedPointRatio(FloatVector numerator, float scale, FloatVector divisor) {
+    const FloatVector factor = hn::Round(hn::Div(all(scale * 4096), hn::Max(divisor, all(1))));
+    return hn::Floor(hn::MulAdd(hn::Mul(numerator, factor), all(1.0F / 4096), all(0.5F)));
+}
+
+/// In place: red becomes hue, green saturation and blue value.
+inline void rgbToHsv(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues, int count) {
+    for (int i = 0; i < count; i += floatLanes()) {
+        const FloatVector r = loadFloats(reds + i);
+        const FloatVector g = loadFloats(greens + i);
+        const FloatVector b = loadFloats(blues + i);
+        const FloatVector value = hn::Max(r, hn::Max(g, b));
+        const FloatVector chroma = hn::Sub(value, hn::Min(r, hn::Min(g, b)));
+        const FloatVector sixths = hn::IfThenElse(
+            hn::Eq(value, r), hn::Sub(g, b),
+            hn::IfThenElse(hn::Eq(value, g), hn::MulAdd(chroma, all(2), hn::Sub(b, r)),
+                           hn::MulAdd(chroma, all(4), hn::Sub(r, g))));
+        const FloatVector hue = fixedPointRatio(sixths, 30, chroma);
+        storeTruncated(hn::MaskedAddOr(hue, hn::Lt(hue, all(0)), hue, all(180)), reds + i);
+        storeTruncated(fixedPointRatio(chroma, 255, value), greens + i);
+        storeTruncated(value, blues + i);
+    }
+}
+
+/// The way back, truncating as OpenCV's vector lanes do. Hues run to 180 inclusive.
+inline void hsvToRgb(std::uint8_t* hues, std::uint8_t* saturations, std::uint8_t* values,
+                     int count) {
+    for (int i = 0; i < count; i += floatLanes()) {
+        const FloatVector sixths = hn::Mul(loadFloats(hues + i), all(6.0F / 180));
+        const FloatVector minusS = hn::Mul(loadFloats(saturations + i), all(-1.0F / 255));
+        const FloatVector top = hn::Mul(loadFloats(values + i), all(1.0F / 255));
+        const FloatVector whole = hn::Floor(sixths);
+        const FloatVector part = hn::Sub(sixths, whole);
+
+        // In each sixth of the wheel one channel is at the top, one at the bottom, and one moves.
+        const IntVector sixth = hn::ConvertInRangeTo(Ints(), whole);
+        const IntVector bit = hn::Shl(hn::Set(Ints(), 1), sixth);
+        const auto among = [&](int sixthsAsBits) HWY_ATTR {
+            return hn::RebindMask(
+                Floats(), hn::Ne(hn::And(bit, hn::Set(Ints(), sixthsAsBits)), hn::Zero(Ints())));
+        };
+        const FloatVector slope = hn::IfThenElse(among(0b0101010), part, hn::Sub(all(1), part));
+        const FloatVector moving = hn::Mul(top, fusedMulAdd(minusS, slope, all(1)));
+        const FloatVector bottom = hn::Mul(top, hn::Add(all(1), minusS));
+        const auto store = [&](int atTop, int atBottom, std::uint8_t* plane) HWY_ATTR {
+            const FloatVector level =
+                hn::IfThenElse(among(atTop), top, hn::IfThenElse(among(atBottom), bottom, moving));
+            storeTruncated(hn::Mul(level, all(255)), plane + i);
+        };
+        store(0b1100001, 0b0001100, hues);
+        store(0b0000110, 0b0110000, saturations);
+        store(0b0011000, 0b1000011, values);
+    }
+}
+
+inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
+                          double colour, int count) {
+    const FloatVector ownShare = all(static_cast<float>(colour));
+    const FloatVector greyShare = all(static_cast<float>(1 - colour));
+    for (int i = 0; i < count; i += floatLanes()) {
+        const FloatVector r = loadFloats(reds + i);
+        const FloatVector g = loadFloats(greens + i);
+        const FloatVector b = loadFloats(blues + i);
+        const FloatVector weighted =
+            hn::MulAdd(r, all(op::greyWeights[0]),
+                       hn::MulAdd(g, all(op::greyWeights[1]),
+                                  hn::MulAdd(b, all(op::greyWeights[2]), all(0.5F))));
+        const FloatVector grey = hn::Mul(hn::Floor(weighted), greyShare);
+        storeBytes(hn::NearestInt(fusedMulAdd(r, ownShare, grey)), reds + i);
+        storeBytes(hn::NearestInt(fusedMulAdd(g, ownShare, grey)), greens + i);
+        storeBytes(hn::NearestInt(fusedMulAdd(b, ownShare, grey)), blues + i);
+    }
+}
+
+template <class Source>
+void mapLinear(const op::Linear& linear, int channel, const Source* from, float* to, int count) {
+    const FloatVector subtract = all(linear.subtract[channel]);
+    const FloatVector multiply = all(linear.multiply[channel]);
+    const FloatVector divide = all(linear.divide[channel]);
+    const FloatVector add = all(linear.add[channel]);
+    const FloatVector low = all(linear.low);
+    const FloatVector high = all(linear.high);
+    const bool divides = linear.divide[channel] != 1;
+    const bool clips = std::isfinite(linear.low) || std::isfinite(linear.high);
+    const bool isWhole = !isFloat(linear.dtype);
+    const bool truncates = linear.rounding == op::Rounding::Truncate;
+    for (int i = 0; i < count; i += floatLanes()) {
+        FloatVector x = hn::Mul(hn::Sub(loadFloats(from + i), subtract), multiply);
+        x = hn::Add(divides ? hn::Div(x, divide) : x, add);
+        // Comparisons, not Min and Max: NaN must survive on every instruction set.
+        if (clips)
+            x = hn::IfThenElse(hn::Lt(x, low), low, hn::IfThenElse(hn::Gt(x, high), high, x));
+        if (isWhole)
+            x = hn::IfThenZeroElse(hn::IsNaN(x), truncates ? hn::Trunc(x) : hn::Round(x));
+        hn::Store(x, Floats(), to + i);
+    }
+}
+
+inline void narrow(const float* from, std::uint8_t* to, int count) {
+    for (int i = 0; i < count; i += floatLanes())
+        storeTruncated(loadFloats(from + i), to + i);
+}
+
+} // namespace auglens::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

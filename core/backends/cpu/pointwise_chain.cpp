@@ -1,0 +1,72 @@
+#include "core/backends/cpu/pointwise_chain.h"
+
+#include <opencv2/core/utility.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace auglens::cpu {
+namespace {
+
+/// Below about this many pixels, waking another thread costs more than it saves.
+constexpr int pixelsPerTask = 1 << 18;
+
+std::uint8_t mappedByte(const op::Linear& linear, std::uint8_t value, int channel) {
+    const float mapped = linear.map(value, channel);
+    const float clipped = mapped > linear.low ? std::min(mapped, linear.high) : linear.low;
+    return static_cast<std::uint8_t>(
+        linear.rounding == op::Rounding::Truncate ? clipped : std::nearbyint(clipped));
+}
+
+} // namespace
+
+bool PointwiseChain::append(const Op& op) {
+    if (const auto* linear = std::get_if<op::Linear>(&op))
+        appendLinear(*linear);
+    else if (const auto* tables = std::get_if<op::HsvTables>(&op))
+        m_steps.emplace_back(*tables);
+    else if (const auto* channels = std::get_if<op::Channels>(&op))
+        m_steps.emplace_back(*channels);
+    else if (std::holds_alternative<op::GreyBlend>(op) && m_output.dtype == DType::UInt8)
+        m_steps.emplace_back(std::get<op::GreyBlend>(op));
+    else if (!std::holds_alternative<op::Relayout>(op))
+        return false;
+    m_output = infoAfter(op, m_output);
+    return true;
+}
+
+void PointwiseChain::appendLinear(const op::Linear& linear) {
+    if (m_output.dtype != DType::UInt8 || linear.dtype != DType::UInt8) {
+        m_steps.emplace_back(linear);
+        return;
+    }
+    if (m_steps.empty() || !std::holds_alternative<ByteTables>(m_steps.back())) {
+        ByteTables identity;
+        identity.fill(op::identityTable());
+        m_steps.emplace_back(identity);
+    }
+    auto& tables = std::get<ByteTables>(m_steps.back());
+    for (int channel = 0; channel < m_output.channels; ++channel)
+        for (std::uint8_t& entry : tables[channel])
+            entry = mappedByte(linear, entry, channel);
+}
+
+Image PointwiseChain::run() const {
+    const bool isPlanar = m_output.layout == Layout::CHW;
+    const bool wasPlanar = m_input.info().layout == Layout::CHW;
+    if (m_steps.empty() && (isPlanar == wasPlanar || m_output.channels == 1))
+        return m_input.relabelled(m_output);
+
+    Image output(m_output);
+    const int pixels = m_output.height * m_output.width;
+    const auto task = [&](const cv::Range& part) {
+        runPointwise(m_input, output, m_steps, part.start, part.end);
+    };
+    if (const int tasks = pixels / pixelsPerTask; tasks > 1)
+        cv::parallel_for_({0, pixels}, task, tasks);
+    else
+        task({0, pixels});
+    return output;
+}
+
+} // namespace auglens::cpu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/backends/cpu/pointwise_pass.h"
+
+namespace auglens::cpu {
+
+/// Gathers consecutive pointwise ops, to run them in one pass over the image. The bytes are those
+/// that running the ops one by one would give.
+class PointwiseChain {
+public:
+    explicit PointwiseChain(Image input) : m_input(std::move(input)), m_output(m_input.info()) {}
+
+    /// Returns false, and changes nothing, for an op that the pass cannot run.
+    bool append(const Op& op);
+    Image run() const;
+
+private:
+    void appendLinear(const op::Linear& linear);
+
+    Image m_input;
+    ImageInfo m_output;
+    std::vector<PointwiseStep> m_steps;
+};
+
+} // namespace auglens::cpu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/backends/torch/tensors.h"
+#include "core/ops/op.h"
+
+namespace auglens::libtorch {
+
+Tensor kernel(const op::Linear& linear, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Channels& channels, const Tensor& image, const ImageInfo& info);
+
+op::Linear measureAndResolve(const op::Measured& measured, const Tensor& image,
+                             const ImageInfo& info);
+
+} // namespace auglens::libtorch

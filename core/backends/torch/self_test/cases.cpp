@@ -1,0 +1,112 @@
+#include "core/backends/torch/self_test/cases.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace auglens::selftest {
+namespace {
+
+using namespace op;
+
+HsvTables hsvTables(ColorOrder order) {
+    HsvTables tables{.order = order};
+    for (int level = 0; level < 256; ++level) {
+        tables.hue[level] = static_cast<std::uint8_t>((level + 23) % 180);
+        tables.saturation[level] = static_cast<std::uint8_t>(std::min(255, level * 5 / 4));
+        tables.value[level] = static_cast<std::uint8_t>(std::max(0, level - 9));
+    }
+    return tables;
+}
+
+} // namespace
+
+Image testImage(int height, int width, int channels, DType dtype) {
+    Image image(ImageInfo::of(height, width, channels, dtype));
+    std::minstd_rand noise(1); // NOLINT(bugprone-random-generator-seed): must repeat
+    for (int i = 0; i < height * width * channels; ++i) {
+        const int x = i / channels % width;
+        const int y = i / channels / width;
+        const auto ramp = static_cast<unsigned>(x * 5 * (i % channels + 1) + y * 7);
+        const unsigned level = x < 3 ? y * 15U % 256 : (ramp + noise() % 64) % 256;
+        if (dtype == DType::UInt8)
+            reinterpret_cast<std::uint8_t*>(image.data())[i] = static_cast<std::uint8_t>(level);
+        else if (dtype == DType::UInt16)
+            reinterpret_cast<std::uint16_t*>(image.data())[i] =
+                static_cast<std::uint16_t>(level * 257);
+        else
+            reinterpret_cast<float*>(image.data())[i] = static_cast<float>(level) / 255;
+    }
+    return image;
+}
+
+std::vector<Case> cases(int height, int width) {
+    const Image bytes = testImage(height, width, 3, DType::UInt8);
+    const Image floats = testImage(height, width, 3, DType::Float32);
+    const Image grey16 = testImage(height, width, 1, DType::UInt16);
+    const Linear normalise{.subtract = {123.7F, 116.3F, 103.5F},
+                           .divide = {58.4F, 57.1F, 57.4F, 1}};
+    using Rule = Measured::Rule;
+
+    std::vector<Case> all{
+        {"gain and offset", bytes, {Linear::adjust(DType::UInt8, 1.23, -17.5)}},
+        {"gain on 16 bits", grey16, {Linear::adjust(DType::UInt16, 0.8, 900)}},
+        {"floats to bytes", floats, {Linear::convert(DType::Float32, DType::UInt8)}},
+        {"normalise to CHW", bytes, {normalise, Relayout{Layout::CHW, Storage::Tensor}}},
+        {"contrast", bytes, {Measured{.rule = Rule::ContrastAboutGrey, .gain = 1.4}}},
+        {"offset by mean", bytes, {Measured{.rule = Rule::OffsetByMean, .share = 0.2}}},
+        {"standardise", grey16, {Measured{.rule = Rule::Standardise, .dtype = DType::Float64}}},
+        {"stretch", bytes, {Measured{.rule = Rule::Stretch, .perChannel = true}}},
+        {"HSV tables, RGB", bytes, {hsvTables(ColorOrder::Rgb)}},
+        {"HSV tables, BGR", bytes, {hsvTables(ColorOrder::Bgr)}},
+        {"hue turn", floats, {HueTurn{-70}}},
+        {"grey blend", bytes, {GreyBlend{1.35}}},
+        {"channels", bytes, {Channels{{2, 0, 1}}}},
+        {"crop and flip", bytes, {Crop{3, 2, width - 7, height - 3}, Flip{}}},
+        {"box blur", bytes, {BoxBlur{5}}},
+        {"median", bytes, {Median{5}}},
+    };
+    const std::array modes{"nearest", "linear",       "cubic",        "area",
+                           "Lanczos", "linear exact", "nearest exact"};
+    for (std::size_t mode = 0; mode < modes.size(); ++mode) {
+        const auto interpolation = static_cast<Interpolation>(mode);
+        const std::string name = modes[mode];
+        all.push_back(
+            {"shrink, " + name, bytes, {Resize{width * 2 / 5, height * 3 / 4, interpolation}}});
+        all.push_back({"grow, " + name, bytes, {Resize{width * 7 / 5, height + 3, interpolation}}});
+    }
+    const Affine matrix{0.83, 0.21, 2.3, -0.17, 0.91, 4.1};
+    const std::array borders{"constant", "replicate", "reflect", "wrap", "reflect 101"};
+    for (std::size_t border = 0; border < borders.size(); ++border)
+        for (std::size_t mode = 0; mode < 3; ++mode)
+            all.push_back({std::string("warp, ") + modes[mode] + ", " + borders[border],
+                           bytes,
+                           {Warp{matrix,
+                                 width,
+                                 height,
+                                 static_cast<Interpolation>(mode),
+                                 static_cast<Border>(border),
+                                 {114, 20, 200}}}});
+    return all;
+}
+
+Agreement compare(const Image& actual, const Image& expected) {
+    const ImageInfo& info = expected.info();
+    Agreement agreement;
+    double outside = 0;
+    for (int channel = 0; channel < info.channels; ++channel) {
+        const double level = std::abs(double{info.white[channel]} - info.black[channel]) / 255;
+        for (int y = 0; y < info.height; ++y) {
+            for (int x = 0; x < info.width; ++x) {
+                const double difference =
+                    std::abs(actual.at(y, x, channel) - expected.at(y, x, channel)) / level;
+                agreement.largestDifference = std::max(agreement.largestDifference, difference);
+                outside += difference <= 1 ? 0 : 1;
+            }
+        }
+    }
+    agreement.shareWithinOneLevel = 1 - outside / info.height / info.width / info.channels;
+    return agreement;
+}
+
+} // namespace auglens::selftest

@@ -1,0 +1,68 @@
+#include "core/checks/check.h"
+
+#include "core/checks/flow.h"
+#include "core/support/text.h"
+#include "core/transforms/catalogue.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace auglens {
+namespace {
+
+void checkPins(const ResolvedStage& resolved, std::vector<Problem>& problems) {
+    const std::vector<std::string> known = resolved.transform->schema.pinnable();
+    for (const std::string& name : resolved.stage->pin.keys())
+        if (!std::ranges::contains(known, name))
+            problems.push_back(
+                {Severity::Warning, "unknown-pin",
+                 fmt("There is no draw “{}” to pin.{}", name, suggestion(name, known)),
+                 resolved.stage->id});
+}
+
+void checkWrapped(const Stage& wrapper, std::vector<Problem>& problems) {
+    forEachStage(wrapper.stages, [&](const Stage& inner) {
+        if (inner.enabled && findTransform(inner.type) && libraryOf(inner.type) != "albumentations")
+            problems.push_back({Severity::Error, "misplaced-stage",
+                                "mmpose's Albumentation can hold only Albumentations stages. Move "
+                                "this one out of it.",
+                                inner.id});
+    });
+}
+
+} // namespace
+
+std::vector<Problem> checkPipeline(const Planner& planner, std::span<const CheckInput> inputs,
+                                   const std::stop_token& stop) {
+    std::vector<Problem> problems;
+    std::unordered_map<std::string_view, std::size_t> positions;
+    for (const ResolvedStage& resolved : planner.stages()) {
+        positions.emplace(resolved.stage->id, positions.size());
+        if (!resolved.enabled)
+            continue;
+        problems.append_range(resolved.problems);
+        if (resolved.transform)
+            checkPins(resolved, problems);
+        if (resolved.stage->type == "mmpose0.Albumentation")
+            checkWrapped(*resolved.stage, problems);
+    }
+    problems.append_range(checkFlow(planner, inputs, stop));
+
+    std::erase_if(problems, [&](const Problem& problem) {
+        return std::ranges::any_of(
+            pathTo(planner.pipeline(), problem.stage),
+            [&](const Stage* stage) { return std::ranges::contains(stage->allow, problem.rule); });
+    });
+    std::ranges::stable_sort(problems, {}, [&](const Problem& problem) {
+        const auto found = positions.find(problem.stage);
+        return std::pair(problem.severity,
+                         found == positions.end() ? positions.size() : found->second);
+    });
+    return problems;
+}
+
+std::size_t countOf(Severity severity, const std::vector<Problem>& problems) {
+    return std::ranges::count(problems, severity, &Problem::severity);
+}
+
+} // namespace auglens

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/dataset/dataset.h"
+
+namespace auglens {
+
+enum class Thoroughness : std::uint8_t { Headers, Decode };
+
+/// What one entry turned out to be.
+struct Scanned {
+    /// Unset if it cannot be read.
+    std::optional<ImageInfo> info;
+    /// Empty if all is well. An ambiguous array has both, and is read as channels last.
+    std::string problem;
+};
+
+Scanned scanEntry(const Dataset& dataset, std::size_t index, Thoroughness thoroughness);
+/// One result per entry, using all cores. After a stop, the remaining ones are blank.
+std::vector<Scanned> scanDataset(const Dataset& dataset, Thoroughness thoroughness,
+                                 const std::stop_token& stop = {});
+
+} // namespace auglens

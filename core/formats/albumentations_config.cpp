@@ -1,0 +1,163 @@
+#include "core/formats/albumentations_config.h"
+
+#include "core/formats/json.h"
+#include "core/formats/library_args.h"
+#include "core/formats/python_writer.h"
+#include "core/formats/yaml.h"
+#include "core/pipeline/edits.h"
+#include "core/support/text.h"
+#include "core/transforms/catalogue.h"
+
+#include <algorithm>
+
+namespace auglens {
+namespace {
+
+constexpr std::string_view classKey = "__class_fullname__";
+constexpr std::string_view composeType = "albumentations.Compose";
+
+Stage stageFrom(const Value& saved) {
+    const std::string& name = saved[classKey].text();
+    if (name.empty())
+        throw Error(fmt("{}a transform needs “{}”, but this is {}",
+                        saved.line() > 0 ? fmt("line {}: ", saved.line()) : "", classKey,
+                        brief(saved)));
+    const bool isOwn = !name.contains('.') || name.starts_with("albumentations.");
+    Stage stage{.type = isOwn ? "albumentations." + name.substr(name.rfind('.') + 1) : name,
+                .line = saved.line()};
+    Value::Map args;
+    for (const auto& [key, value] : saved.map()) {
+        if (key == "transforms")
+            for (const Value& child : value.list())
+                stage.stages.push_back(stageFrom(child));
+        else if (key != classKey)
+            args.emplace_back(key, value);
+    }
+    stage.args = std::move(args);
+    // A.load fills in 0.5 whatever the class's own default is.
+    if (!saved.find("p") && stage.type != composeType && stage.type != "albumentations.Sequential")
+        stage.args.set("p", 0.5);
+    return stage;
+}
+
+/// mmpose's two containers only run their stages in order, as Compose does.
+void replaceMmposeContainers(Stage& stage) {
+    const Value& keymap = stage.args["keymap"];
+    const bool isPlainWrapper = stage.type == "mmpose0.Albumentation" &&
+                                (keymap.map().empty() || keymap == Value::Map{{"img", "image"}});
+    if (isPlainWrapper || stage.type == "mmpose0.Compose") {
+        stage.type = composeType;
+        stage.args = Value::Map();
+    }
+}
+
+Value serialised(const Stage& stage) {
+    Value::Map entry{{std::string(classKey), albumentationsName(stage)}};
+    entry.append_range(libraryArgs(stage).map());
+    if (!holdsStages(stage))
+        return entry;
+    Value::List children;
+    for (const Stage& child : stage.stages)
+        children.push_back(serialised(child));
+    entry.emplace_back("transforms", std::move(children));
+    return entry;
+}
+
+std::string argumentCode(const Stage& stage, const std::string& name, const Value& value) {
+    const bool isRecord = name == "bbox_params" || name == "keypoint_params";
+    if (stage.type != composeType || !isRecord || !value.isMap())
+        return python::literal(value);
+    std::vector<std::string> fields;
+    for (const auto& [key, field] : value.map())
+        fields.push_back(python::keyword(key, python::literal(field)));
+    return python::call(name == "bbox_params" ? "A.BboxParams" : "A.KeypointParams", fields);
+}
+
+std::string code(const Stage& stage) {
+    const std::string name = albumentationsName(stage);
+    const bool isClass = libraryOf(stage.type) == "albumentations" && python::isIdentifier(name) &&
+                         name[0] >= 'A' && name[0] <= 'Z';
+    // A user's own class is looked up in the library's registry, so its name stays a string.
+    if (!isClass)
+        return python::call("A.from_dict",
+                            {python::literal(Value::Map{{"transform", serialised(stage)}})});
+
+    std::vector<std::string> arguments;
+    if (holdsStages(stage)) {
+        std::vector<std::string> children;
+        children.reserve(stage.stages.size());
+        for (const Stage& child : stage.stages)
+            children.push_back(code(child));
+        const std::string list = python::listLines(children);
+        arguments.push_back(findTransform(stage.type) ? list : "transforms=" + list);
+    }
+    const Value args = libraryArgs(stage);
+    for (const auto& [key, value] : args.map())
+        arguments.push_back(python::keyword(key, argumentCode(stage, key, value)));
+    return python::call("A." + name, arguments);
+}
+
+std::string pythonFile(const Stage& root, const InputSpec& input) {
+    constexpr std::array expected{"8-bit RGB", "8-bit BGR", "8-bit grey", "unconverted"};
+    return fmt("# For Albumentations 2.0.8, on {} images.\nimport albumentations as A\n\n"
+               "transform = {}\n",
+               expected[static_cast<int>(input.color)], code(root));
+}
+
+} // namespace
+
+Pipeline fromAlbumentations(const Value& document) {
+    Stage root = stageFrom(document["transform"]);
+    const Transform* compose = findTransform(composeType);
+    const auto saysNothing = [&](const auto& entry) {
+        const Param* param = compose->schema.param(entry.first);
+        return param && (entry.second == param->initial || entry.second == Value::Map());
+    };
+    if (root.type == composeType && std::ranges::all_of(root.args.map(), saysNothing))
+        return {.stages = std::move(root.stages)};
+    return {.stages = {std::move(root)}};
+}
+
+std::string albumentationsName(const Stage& stage) {
+    return libraryOf(stage.type) == "albumentations" ? std::string(shortName(stage.type))
+                                                     : stage.type;
+}
+
+std::string obstacleInsideAlbumentations(const Stage& stage) {
+    const std::string_view library = libraryOf(stage.type);
+    if (library != "albumentations" && isLibraryPrefix(library))
+        return fmt("Albumentations has no counterpart to this {} stage. Disable or replace it.",
+                   libraryTitle(library));
+    if (stage.type == composeType &&
+        !(stage.args["bbox_params"].isNull() && stage.args["keypoint_params"].isNull()))
+        return "A Compose with label settings corrupts labels when it is inside another. Move "
+               "every "
+               "stage into it, so that it is the only one at the top.";
+    return {};
+}
+
+Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
+    Stage root{.type = std::string(composeType), .stages = pipeline.stages};
+    const bool hasSoleStage = root.stages.size() == 1;
+    Export result;
+    forEachStage(root.stages, [&](Stage& stage) {
+        ExportedStage& graded = result.stages.emplace_back(stage.id, stage.type);
+        replaceMmposeContainers(stage);
+        const bool isRoot = hasSoleStage && result.stages.size() == 1 && stage.type == composeType;
+        graded.note = isRoot ? "" : obstacleInsideAlbumentations(stage);
+        if (!graded.note.empty())
+            graded.fidelity = Fidelity::Impossible;
+        else if (!findTransform(stage.type))
+            graded.note = "Not previewed; written back unchanged.";
+    });
+    if (hasSoleStage && root.stages[0].type == composeType)
+        root = Stage(root.stages[0]);
+
+    const Value document = Value::Map{{"__version__", "2.0.8"}, {"transform", serialised(root)}};
+    result.text = syntax == Syntax::Python ? pythonFile(root, InputSpec::from(pipeline.input))
+                  : syntax == Syntax::Json ? toJson(document)
+                                           : toYaml(document);
+    return result;
+}
+
+} // namespace auglens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/checks/check.h"
+#include "core/formats/import.h"
+
+namespace auglens {
+
+enum class Fidelity : std::uint8_t { Exact, Close, Impossible };
+std::string_view nameOf(Fidelity fidelity);
+
+struct ExportedStage {
+    std::string id;
+    std::string type;
+    Fidelity fidelity = Fidelity::Exact;
+    std::string note;
+};
+
+struct Export {
+    /// Empty if it is blocked.
+    std::string text;
+    /// The stages that are written, parents first.
+    std::vector<ExportedStage> stages;
+    /// One sentence for each error or impossible stage, naming the stage.
+    std::vector<std::string> blockers;
+};
+
+/// `format` is one of formatNames(). Our own format keeps everything and is never blocked; the
+/// others leave out pins and disabled stages, and are checked against `inputs` first.
+Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax syntax,
+                      std::span<const CheckInput> inputs = {});
+
+/// The text that saving writes.
+std::string nativeText(const Pipeline& pipeline, Syntax syntax);
+
+} // namespace auglens

@@ -1,0 +1,135 @@
+#include "core/formats/import.h"
+
+#include "core/formats/albumentations_config.h"
+#include "core/formats/json.h"
+#include "core/formats/mmpose0_config.h"
+#include "core/formats/pipeline_file.h"
+#include "core/formats/python_reader.h"
+#include "core/formats/yaml.h"
+#include "core/support/text.h"
+#include "core/transforms/catalogue.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace auglens {
+namespace {
+
+constexpr std::array listNames{"train_pipeline", "pipeline"};
+
+Value listInPython(const std::string& source) {
+    const PythonVariables variables = readPythonVariables(source);
+    for (const char* name : listNames) {
+        if (const auto found = variables.find(name); found != variables.end()) {
+            if (!found->second)
+                throw Error(found->second.error());
+            return *found->second;
+        }
+    }
+    throw Error(
+        "no list called “train_pipeline” or “pipeline” is assigned in this file. To open an "
+        "Albumentations pipeline, save it with A.save first");
+}
+
+/// Gives a library's prefix to the types that have none.
+void qualify(std::vector<Stage>& stages, std::string_view library) {
+    for (Stage& stage : stages) {
+        if (libraryOf(stage.type).empty()) {
+            if (library.empty())
+                throw AmbiguousFormat(
+                    fmt("the file does not say which library “{}” is from, and mmpose's and "
+                        "Kneron's ToTensor differ. Choose with --from mmpose0, --from kneron or "
+                        "--from albumentations",
+                        stage.type));
+            const bool isShared = library == "kneron" && !findTransform("kneron." + stage.type);
+            stage.type = fmt("{}.{}", isShared ? "mmpose0" : library, stage.type);
+        }
+        const bool holdsAlbumentations =
+            stage.type == "mmpose0.Albumentation" || libraryOf(stage.type) == "albumentations";
+        qualify(stage.stages, holdsAlbumentations ? "albumentations" : library);
+    }
+}
+
+Imported interpret(const Value& value, std::string_view from) {
+    if (value.find("auglens") || (value.find("stages") && !value.find("type"))) {
+        Imported native{pipelineFrom(value), true};
+        if (!from.empty() && from != "auglens")
+            qualify(native.pipeline.stages, from);
+        return native;
+    }
+    if (value.find("transform"))
+        return {fromAlbumentations(value)};
+
+    const Value* stages = &value;
+    for (const char* name : listNames)
+        if (stages == &value && value.find(name))
+            stages = value.find(name);
+    if (stages == &value && !value.isList() && !value.find("type"))
+        throw Error("this is not a pipeline: it has no “stages”, no Albumentations “transform” and "
+                    "no “train_pipeline”");
+    Imported imported{{.stages = stagesFrom(*stages)}};
+    qualify(imported.pipeline.stages, from);
+    imported.pipeline.input = inputOfMmposeLoader(imported.pipeline.stages);
+    return imported;
+}
+
+void requireUniqueIds(const Pipeline& pipeline) {
+    std::unordered_set<std::string> seen;
+    forEachStage(pipeline.stages, [&](const Stage& stage) {
+        if (!stage.id.empty() && !seen.insert(stage.id).second)
+            throw Error(fmt("{}two stages have the id “{}”; change one",
+                            stage.line > 0 ? fmt("line {}: ", stage.line) : "", stage.id));
+    });
+}
+
+} // namespace
+
+std::optional<Syntax> syntaxOf(const Path& file) {
+    const std::string suffix = suffixOf(file);
+    if (suffix == ".yaml" || suffix == ".yml")
+        return Syntax::Yaml;
+    if (suffix == ".json")
+        return Syntax::Json;
+    return suffix == ".py" ? std::optional(Syntax::Python) : std::nullopt;
+}
+
+const std::vector<std::string>& formatNames() {
+    static const std::vector<std::string> names{"auglens", "albumentations", "mmpose0", "kneron"};
+    return names;
+}
+
+Imported importText(const std::string& text, Syntax syntax, std::string_view from) {
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos)
+        throw Error("the file is empty");
+    YamlDocument document;
+    if (syntax == Syntax::Yaml)
+        document = parseYaml(text);
+    else if (syntax == Syntax::Json)
+        document = {parseJson(text), jsonHasComments(text)};
+    else
+        document.value = listInPython(text);
+
+    Imported imported = interpret(document.value, from);
+    imported.hasComments = document.hasComments;
+    requireWithinLimits(imported.pipeline);
+    requireUniqueIds(imported.pipeline);
+    assignMissingIds(imported.pipeline);
+    return imported;
+}
+
+Imported importPipeline(const Path& file, std::string_view from) {
+    const auto located = [&](std::string_view message) {
+        const bool isComplete = message.ends_with('.') || message.ends_with('?');
+        return fmt("{}: {}{}", file.string(), message, isComplete ? "" : ".");
+    };
+    try {
+        return importText(readText(file, largestConfig), syntaxOf(file).value_or(Syntax::Yaml),
+                          from);
+    } catch (const AmbiguousFormat& error) {
+        throw AmbiguousFormat(located(error.what()));
+    } catch (const Error& error) {
+        throw Error(located(error.what()));
+    }
+}
+
+} // namespace auglens

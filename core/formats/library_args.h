@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/pipeline/pipeline.h"
+
+namespace auglens {
+
+/// A stage's arguments as its library should get them: in the schema's order, pairs as tuples,
+/// `p` always, and none that the library would adjust with a warning. Those of a stage that is not
+/// in the catalogue are unchanged.
+Value libraryArgs(const Stage& stage);
+
+} // namespace auglens

@@ -1,0 +1,164 @@
+#include "core/ops/op.h"
+
+#include "core/ops/measure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <string>
+
+namespace auglens {
+namespace op {
+
+Linear Linear::adjust(DType dtype, double gain, double offset) {
+    return {.multiply = everyChannel(gain),
+            .add = everyChannel(offset),
+            .low = 0,
+            .high = fullScale(dtype),
+            .dtype = dtype,
+            .effect = Effect::Appearance};
+}
+
+Linear Linear::convert(DType from, DType to) {
+    Linear linear{.multiply = everyChannel(fullScale(to)),
+                  .divide = everyChannel(fullScale(from)),
+                  .dtype = to,
+                  .rounding = Rounding::NearestEven};
+    if (!isFloat(to)) {
+        linear.low = 0;
+        linear.high = fullScale(to);
+    }
+    return linear;
+}
+
+Table identityTable() {
+    Table table{};
+    std::iota(table.begin(), table.end(), std::uint8_t{0});
+    return table;
+}
+
+Affine Affine::operator*(const Affine& first) const {
+    const auto [x, y] = (*this)(first.x0, first.y0);
+    return {xx * first.xx + xy * first.yx, xx * first.xy + xy * first.yy, x,
+            yx * first.xx + yy * first.yx, yx * first.xy + yy * first.yy, y};
+}
+
+Affine Affine::inverse() const {
+    const double determinant = xx * yy - xy * yx;
+    const double factor = determinant == 0 ? 0 : 1 / determinant;
+    const Affine linear{yy * factor, -xy * factor, 0, -yx * factor, xx * factor, 0};
+    return linear * shift(-x0, -y0);
+}
+
+} // namespace op
+
+namespace {
+
+void require(bool condition, const char* message) {
+    if (!condition)
+        throw std::invalid_argument(message);
+}
+
+/// One overload per op; each changes `info` from the op's input into its output.
+struct Describe {
+    ImageInfo& info;
+
+    void operator()(const op::Linear& linear) const {
+        info.dtype = linear.dtype;
+        if (linear.effect == op::Effect::Appearance || !isFloat(linear.dtype)) {
+            info.black = everyChannel(0);
+            info.white = everyChannel(fullScale(linear.dtype));
+            return;
+        }
+        for (int channel = 0; channel < maxChannels; ++channel) {
+            info.black[channel] = linear.map(info.black[channel], channel);
+            info.white[channel] = linear.map(info.white[channel], channel);
+        }
+    }
+    void operator()(const op::Measured& measured) const {
+        requireInterleaved();
+        if (measurementFor(measured) == Measurement::GreyMean && info.channels != 1)
+            (*this)(op::GreyBlend{});
+        (*this)(resolve(measured, typicalStatistics(info), info));
+    }
+    void operator()(const op::HsvTables&) const {
+        require(info.channels == 3 && info.dtype == DType::UInt8,
+                "8-bit HSV needs three channels of uint8");
+    }
+    void operator()(const op::HueTurn&) const {
+        requireInterleaved();
+        require(info.channels == 3 && info.dtype == DType::Float32,
+                "OpenCV converts only three channels of uint8 or float32 to HSV");
+    }
+    void operator()(const op::GreyBlend&) const {
+        requireInterleaved();
+        require(info.channels == 3 && info.dtype != DType::Float64,
+                "OpenCV converts only three channels of uint8, uint16 or float32 to grey");
+    }
+    void operator()(const op::Channels& channels) const {
+        const ImageInfo input = info;
+        info.channels = static_cast<int>(channels.source.size());
+        require(info.channels >= 1 && info.channels <= maxChannels, "an image has 1 to 4 channels");
+        for (int channel = 0; channel < info.channels; ++channel) {
+            const int source = channels.source[channel];
+            require(source >= 0 && source < input.channels, "no such channel");
+            info.black[channel] = input.black[source];
+            info.white[channel] = input.white[source];
+        }
+        if (info.layout == Layout::HW && info.channels > 1)
+            info.layout = Layout::HWC;
+    }
+    void operator()(const op::Relayout& relayout) const {
+        require(relayout.layout != Layout::HW || info.channels == 1, "HW holds one channel");
+        info.layout = relayout.layout;
+        info.storage = relayout.storage;
+    }
+    void operator()(const op::Crop& crop) const {
+        require(crop.x >= 0 && crop.y >= 0 && crop.width <= info.width - crop.x &&
+                    crop.height <= info.height - crop.y,
+                "the crop reaches outside the image");
+        resize(crop.width, crop.height);
+    }
+    void operator()(const op::Flip&) const { requireInterleaved(); }
+    void operator()(const op::Resize& target) const { resize(target.width, target.height); }
+    void operator()(const op::Warp& warp) const {
+        const op::Affine& m = warp.matrix;
+        require(std::isfinite(m.xx + m.xy + m.x0 + m.yx + m.yy + m.y0), "the warp is not finite");
+        resize(warp.width, warp.height);
+    }
+    void operator()(const op::BoxBlur& blur) const { requireKernel(blur.size); }
+    void operator()(const op::Median& median) const {
+        requireKernel(median.size);
+        require(info.dtype == DType::UInt8, "the median needs uint8");
+        require(info.channels != 2 || median.size <= 5,
+                "OpenCV has no median above size 5 for two channels");
+    }
+
+    void requireInterleaved() const {
+        require(info.layout != Layout::CHW, "this step needs the channels last");
+    }
+    void requireKernel(int size) const {
+        requireInterleaved();
+        if (size < 1 || size > op::maxKernel || size % 2 == 0)
+            throw std::invalid_argument("a kernel of " + std::to_string(size) +
+                                        " is not an odd size within the limit of " +
+                                        std::to_string(op::maxKernel));
+    }
+    void resize(int width, int height) const {
+        requireInterleaved();
+        requireSupportedSize(height, width);
+        info.width = width;
+        info.height = height;
+    }
+};
+
+} // namespace
+
+ImageInfo infoAfter(const Op& op, const ImageInfo& input) {
+    ImageInfo output = input;
+    std::visit(Describe{output}, op);
+    return output;
+}
+
+} // namespace auglens

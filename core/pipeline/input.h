@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/pipeline/schema.h"
+
+#include <optional>
+
+namespace auglens {
+
+enum class ColorMode : std::uint8_t { Rgb, Bgr, Gray, Unchanged };
+
+/// A pipeline's `input` section: what the training loader yields.
+struct InputSpec {
+    ColorMode color = ColorMode::Rgb;
+    bool applyExif = true;
+    /// The labels that training passes; if unset, all that the sample has.
+    std::optional<std::vector<Target>> labels;
+
+    /// `input` must be valid under inputSchema().
+    static InputSpec from(const Value& input);
+    bool operator==(const InputSpec&) const = default;
+};
+
+/// The section is validated and edited like a stage's arguments.
+const Schema& inputSchema();
+
+} // namespace auglens

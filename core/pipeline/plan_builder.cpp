@@ -1,0 +1,182 @@
+#include "core/pipeline/plan_builder.h"
+
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace auglens {
+
+PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std::string& name,
+                         const PlanOptions& options)
+    : m_planner(planner), m_options(options) {
+    m_plan.sampleName = name;
+    m_plan.seed = options.seed.value_or(planner.pipeline().seed);
+    m_plan.epoch = options.epoch;
+    m_key = keyWith(keyWith(keyWith(0, m_plan.seed), name), options.epoch);
+
+    m_plan.lanes.emplace_back();
+    m_sample = sample.mapped([&](const std::string& path, Sample::Content content) {
+        if (auto* raster = std::get_if<Raster>(&content)) {
+            if (path == item::image)
+                m_image = raster->info;
+            else
+                m_plan.lanes.emplace_back();
+            raster->lane = path == item::image ? 0 : static_cast<int>(m_plan.lanes.size()) - 1;
+            m_plan.lanes[raster->lane].input = std::exchange(raster->pixels, {});
+        }
+        return content;
+    });
+
+    m_heldIndex = planner.stages().size();
+    m_plan.steps.reserve(planner.stages().size());
+    for (const ResolvedStage& resolved : planner.stages()) {
+        if (options.hold && options.hold->stage == resolved.stage->id)
+            m_heldIndex = m_plan.steps.size();
+        m_plan.steps.push_back({.id = resolved.stage->id,
+                                .type = resolved.stage->type,
+                                .depth = resolved.depth,
+                                .isContainer = !resolved.stage->stages.empty()});
+    }
+}
+
+Plan PlanBuilder::build() && {
+    m_plan.start = snapshot();
+    const Scope scope;
+    for (std::size_t index = 0; index < m_plan.steps.size(); index = m_planner.stages()[index].end)
+        run(index, scope, Gate::Drawn);
+    m_plan.end = snapshot();
+    return std::move(m_plan);
+}
+
+const SnapshotPtr& PlanBuilder::snapshot() {
+    if (!m_snapshot) {
+        Snapshot state{m_sample, m_image};
+        for (const Lane& lane : m_plan.lanes)
+            state.opCounts.push_back(lane.ops.size());
+        m_snapshot = std::make_shared<const Snapshot>(std::move(state));
+    }
+    return m_snapshot;
+}
+
+void PlanBuilder::append(Raster& raster, const Op& op) {
+    raster.info = infoAfter(op, raster.info);
+    m_plan.lanes[raster.lane].ops.push_back(op);
+    if (raster.lane == 0)
+        m_image = raster.info;
+    m_snapshot.reset();
+}
+
+/// Gives a stage and all inside it an outcome that changes nothing, until they are run.
+void PlanBuilder::markSubtree(std::size_t index, Outcome outcome) {
+    for (std::size_t inner = index; inner < m_planner.stages()[index].end; ++inner) {
+        Step& step = m_plan.steps[inner];
+        step.outcome = m_planner.stages()[inner].enabled ? outcome : Outcome::Disabled;
+        step.inDoubt = m_inDoubt;
+        step.before = step.after = snapshot();
+    }
+}
+
+bool PlanBuilder::leadsToHeld(std::size_t index) const {
+    return index <= m_heldIndex && m_heldIndex < m_planner.stages()[index].end;
+}
+
+Steering PlanBuilder::steeringFor(const Stage& stage) const {
+    Steering steering{.sweep = m_options.sweep};
+    if (m_options.hold && m_options.hold->stage == stage.id) {
+        steering.held = m_options.hold->draws;
+        steering.heldEnd = m_options.hold->end;
+    }
+    if (const auto found = m_options.replay.find(stage.id); found != m_options.replay.end()) {
+        const StageReplay& replay = found->second;
+        steering.fixed = &replay.draws;
+        steering.tape = replay.tape ? &*replay.tape : nullptr;
+    } else if (m_options.pins == Pins::Use) {
+        steering.fixed = &stage.pin;
+    }
+    return steering;
+}
+
+void PlanBuilder::run(std::size_t index, const Scope& scope, Gate gate) {
+    markSubtree(index, m_stopped ? Outcome::NotReached : Outcome::Skipped);
+    const ResolvedStage& resolved = m_planner.stages()[index];
+    if (m_stopped || !resolved.enabled)
+        return;
+
+    Step& step = m_plan.steps[index];
+    if (!resolved.transform) {
+        markSubtree(index, Outcome::NotPreviewed);
+        step.reason = "This stage is not in the catalogue.";
+        m_inDoubt = true;
+    } else if (!resolved.refusal.empty()) {
+        step.outcome = Outcome::Failed;
+        step.reason = resolved.refusal;
+        m_stopped = true;
+    } else {
+        try {
+            step.outcome = perform(index, scope, leadsToHeld(index) ? Gate::Forced : gate);
+        } catch (const Interruption& interruption) {
+            interrupt(index, interruption);
+        } catch (const std::length_error& error) {
+            interrupt(index, {Outcome::Failed,
+                              {Severity::Error, "size-limit", fmt("Here {}.", error.what())}});
+        } catch (const std::invalid_argument& error) {
+            interrupt(index,
+                      {Outcome::Failed,
+                       {Severity::Error, "cannot-run", fmt("This cannot run: {}.", error.what())}});
+        }
+    }
+    step.after = snapshot();
+}
+
+bool PlanBuilder::passesGate(const ResolvedStage& stage, Draws& draws, Gate gate) const {
+    const Schema& schema = stage.transform->schema;
+    if (gate == Gate::Forced || !schema.param("p"))
+        return true;
+    // Albumentations spends a random call on a certain outcome only in its containers.
+    const bool certain = stage.p <= 0 || stage.p >= 1;
+    const bool taped = steeringFor(*stage.stage).tape != nullptr;
+    return certain && taped && !schema.isContainer ? stage.p >= 1 : draws.gate(stage.p);
+}
+
+Outcome PlanBuilder::perform(std::size_t index, const Scope& scope, Gate gate) {
+    const ResolvedStage& resolved = m_planner.stages()[index];
+    const Schema& schema = resolved.transform->schema;
+    Draws draws(keyWith(m_key, resolved.stage->id), steeringFor(*resolved.stage));
+    if (!passesGate(resolved, draws, gate))
+        return Outcome::Skipped;
+
+    // Draws are pure, so planning again for each further image gives it the same ones.
+    if (!schema.isContainer && std::ranges::contains(schema.touches, Target::Image)) {
+        for (const std::string& name : scope.moreImages) {
+            if (!m_sample.get<Raster>(name))
+                continue;
+            const Scope alone{.image = name, .masks = {}, .wrapper = {}, .labelsFollow = false};
+            Draws same = draws;
+            StageContext(*this, index, alone, same).plan();
+        }
+    }
+    StageContext(*this, index, scope, draws).plan();
+    m_plan.steps[index].draws = draws.recorded();
+    return Outcome::Applied;
+}
+
+void PlanBuilder::interrupt(std::size_t index, Interruption interruption) {
+    Step& step = m_plan.steps[index];
+    Problem& problem = interruption.problem;
+    if (interruption.outcome == Outcome::Failed && m_inDoubt && problem.rule != "size-limit") {
+        // The stage that was not previewed may be the one that makes this work.
+        interruption.outcome = Outcome::NotPreviewed;
+        problem.severity = Severity::Note;
+        problem.message += " An earlier stage that is not previewed may put this right.";
+    }
+    step.outcome = interruption.outcome;
+    step.reason = problem.message;
+    (step.outcome == Outcome::NotPreviewed ? m_inDoubt : m_stopped) = true;
+    if (step.outcome != Outcome::Dropped) {
+        problem.stage = step.id;
+        m_plan.problems.push_back(std::move(problem));
+    }
+}
+
+} // namespace auglens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/pipeline/planner.h"
+#include "core/pipeline/stage_context.h"
+
+namespace auglens {
+
+/// The state of one walk through a pipeline. Transforms reach it through StageContext.
+class PlanBuilder {
+public:
+    PlanBuilder(const Planner& planner, const Sample& sample, const std::string& name,
+                const PlanOptions& options);
+    Plan build() &&;
+
+private:
+    friend class StageContext;
+
+    /// Thrown by StageContext to leave a transform early.
+    struct Interruption {
+        Outcome outcome;
+        Problem problem;
+    };
+
+    void run(std::size_t index, const Scope& scope, Gate gate);
+    Outcome perform(std::size_t index, const Scope& scope, Gate gate);
+    bool passesGate(const ResolvedStage& stage, Draws& draws, Gate gate) const;
+    void interrupt(std::size_t index, Interruption interruption);
+    Steering steeringFor(const Stage& stage) const;
+    bool leadsToHeld(std::size_t index) const;
+    void markSubtree(std::size_t index, Outcome outcome);
+    const SnapshotPtr& snapshot();
+    void append(Raster& raster, const Op& op);
+
+    const Planner& m_planner;
+    const PlanOptions& m_options;
+    Plan m_plan;
+    Sample m_sample;
+    ImageInfo m_image;
+    /// Null whenever the sample has changed since it was taken.
+    SnapshotPtr m_snapshot;
+    std::uint64_t m_key = 0;
+    std::size_t m_heldIndex = 0;
+    bool m_inDoubt = false;
+    bool m_stopped = false;
+};
+
+} // namespace auglens

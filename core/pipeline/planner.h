@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/pipeline/draws.h"
+#include "core/pipeline/input.h"
+#include "core/pipeline/plan.h"
+#include "core/pipeline/resolved.h"
+
+#include <map>
+
+namespace auglens {
+
+/// Makes one stage run whatever the draws say, and keeps some of its draws at one end.
+struct Hold {
+    std::string stage;
+    std::vector<std::string> draws;
+    End end = End::Low;
+    bool operator==(const Hold&) const = default;
+};
+
+/// One stage's part in an earlier run: our recorded values, or a library's random calls.
+struct StageReplay {
+    Value draws;
+    std::optional<std::vector<double>> tape;
+};
+using Replay = std::map<std::string, StageReplay>;
+
+enum class Pins : std::uint8_t { Ignore, Use };
+
+struct PlanOptions {
+    /// The pipeline's own if unset.
+    std::optional<std::int64_t> seed;
+    std::int64_t epoch = 0;
+    Pins pins = Pins::Ignore;
+    std::optional<Hold> hold;
+    /// Takes the place of pins for the stages that it names.
+    Replay replay;
+    std::optional<Sweep> sweep;
+};
+
+/// Turns samples into plans. It is immutable, so threads may share one.
+class Planner {
+public:
+    explicit Planner(Pipeline pipeline);
+    Planner(const Planner&) = delete;
+    Planner& operator=(const Planner&) = delete;
+
+    /// Needs no pixels. A stage that fails ends the plan; nothing is thrown.
+    Plan plan(const Sample& sample, const std::string& name, const PlanOptions& options = {}) const;
+
+    const Pipeline& pipeline() const { return m_pipeline; }
+    const InputSpec& input() const { return m_input; }
+    const std::vector<ResolvedStage>& stages() const { return m_stages; }
+
+private:
+    Pipeline m_pipeline;
+    InputSpec m_input;
+    std::vector<ResolvedStage> m_stages;
+};
+
+} // namespace auglens

@@ -1,0 +1,99 @@
+#include "core/pipeline/resolved.h"
+
+#include "core/support/text.h"
+#include "core/transforms/catalogue.h"
+
+#include <algorithm>
+
+namespace auglens {
+namespace {
+
+std::string refusalIn(const std::vector<Problem>& problems) {
+    for (const Problem& problem : problems)
+        if (problem.severity == Severity::Error && problem.rule != "unknown-argument")
+            return problem.message;
+    return {};
+}
+
+void examine(ResolvedStage& resolved) {
+    const Stage& stage = *resolved.stage;
+    if (!resolved.transform) {
+        resolved.problems.push_back(
+            {Severity::Warning, "unknown-stage",
+             fmt("“{}” is not in the catalogue, so it is kept but not previewed, and what follows "
+                 "it may look different in training.{}",
+                 stage.type, suggestion(stage.type, catalogueTypes()))});
+        // 0.5 is what Albumentations gives a transform that does not say.
+        const double unstated = libraryOf(stage.type) == "albumentations" ? 0.5 : 1;
+        const Value& p = stage.args["p"];
+        resolved.p = p.isNumber() && p.number() >= 0 && p.number() <= 1 ? p.number() : unstated;
+        return;
+    }
+
+    const Schema& schema = resolved.transform->schema;
+    resolved.problems = validateArgs(schema.params, stage.args);
+    if (!schema.isContainer && !stage.stages.empty())
+        resolved.problems.push_back({Severity::Error, "misplaced-stage",
+                                     "This is not a container, so it cannot hold other stages."});
+    if (refusalIn(resolved.problems).empty()) {
+        const Args args(schema.params, stage.args);
+        if (schema.param("p"))
+            resolved.p = args.number("p");
+        if (resolved.transform->review)
+            resolved.problems.append_range(resolved.transform->review(args));
+    }
+    resolved.refusal = refusalIn(resolved.problems);
+}
+
+void shareOut(ResolvedStage& container) {
+    if (!container.transform || !container.transform->shareOut || !container.refusal.empty())
+        return;
+    const auto isZero = [](double p) { return p == 0; };
+    if (!container.shares.empty() && std::ranges::all_of(container.shares, isZero)) {
+        container.refusal = "Every stage inside has p = 0, and the library divides by their sum.";
+        container.problems.push_back({Severity::Error, "invalid-argument", container.refusal});
+        return;
+    }
+    container.transform->shareOut({container.transform->schema.params, container.stage->args},
+                                  container.shares);
+}
+
+std::size_t append(const Stage& stage, int depth, bool enabled, std::vector<ResolvedStage>& all) {
+    ResolvedStage resolved{.stage = &stage,
+                           .transform = findTransform(stage.type),
+                           .depth = depth,
+                           .enabled = enabled && stage.enabled};
+    examine(resolved);
+    const std::size_t index = all.size();
+    all.emplace_back();
+    for (const Stage& child : stage.stages) {
+        const std::size_t childIndex = append(child, depth + 1, resolved.enabled, all);
+        if (child.enabled) {
+            resolved.children.push_back(childIndex);
+            resolved.shares.push_back(all[childIndex].p);
+        }
+    }
+    shareOut(resolved);
+    resolved.end = all.size();
+    for (Problem& problem : resolved.problems)
+        problem.stage = stage.id;
+    all[index] = std::move(resolved);
+    return index;
+}
+
+} // namespace
+
+std::vector<ResolvedStage> resolveStages(const Pipeline& pipeline) {
+    std::vector<ResolvedStage> all;
+    for (const Stage& stage : pipeline.stages)
+        append(stage, 0, true, all);
+    for (ResolvedStage& resolved : all) {
+        if (resolved.depth == 0 && resolved.enabled)
+            resolved.chance = resolved.p;
+        for (std::size_t i = 0; i < resolved.children.size(); ++i)
+            all[resolved.children[i]].chance = resolved.chance * resolved.shares[i];
+    }
+    return all;
+}
+
+} // namespace auglens

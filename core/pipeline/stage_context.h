@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/ops/op.h"
+#include "core/pipeline/args.h"
+#include "core/pipeline/draws.h"
+#include "core/sample/sample.h"
+
+namespace auglens {
+
+class PlanBuilder;
+
+/// Which items the stages inside a container act on. Those that a sample lacks are passed over,
+/// except `image`.
+struct Scope {
+    std::string image{item::image};
+    std::vector<std::string> moreImages;
+    std::vector<std::string> masks{std::string(item::mask)};
+    /// The enclosing stage that keeps some labels from its library; empty if there is none.
+    std::string wrapper;
+    /// Whether boxes and keypoints move with the pixels.
+    bool labelsFollow = true;
+    /// Takes the place of every stage's own choice for masks.
+    std::optional<op::Interpolation> maskInterpolation;
+};
+
+/// Whether a stage's own probability decides, or its container already has.
+enum class Gate : std::uint8_t { Drawn, Forced };
+
+/// A transform's view of the plan that is being built.
+class StageContext {
+public:
+    StageContext(PlanBuilder& builder, std::size_t index, const Scope& scope, Draws& draws);
+    /// Checks what the schema demands of the sample, then calls the transform.
+    void plan();
+
+    const Args args;
+    Draws& draws;
+    const Scope& scope;
+
+    /// The picture as the ops so far have left it.
+    const ImageInfo& image() const { return picture().info; }
+    const Raster& picture() const;
+    const Sample& sample() const;
+    void replaceSample(Sample sample);
+
+    /// Emits an op for the picture alone.
+    void apply(const Op& op);
+    /// Emits an op that changes the picture's units, and remembers this stage as their source.
+    void rescale(const Op& op);
+    /// Emits an op for each mask, chosen by what the mask is like.
+    void applyToMasks(const std::function<Op(const ImageInfo&)>& opFor);
+    /// Emits an op that moves pixels; masks take `forMasks`.
+    void move(const Op& op, const Op& forMasks);
+    void move(const Op& op) { move(op, op); }
+
+    void runChildren(const Scope& inner);
+    /// Runs one child, chosen by the container's shares and recorded as the draw "choice".
+    void runOneChild();
+
+    /// An error becomes a note after a stage that was not previewed.
+    void report(Severity severity, std::string rule, std::string message);
+    /// The library would raise here.
+    [[noreturn]] void fail(std::string rule, std::string message) const;
+    /// The library would go on, in a way that we do not reproduce.
+    [[noreturn]] void giveUp(Problem problem) const;
+    [[noreturn]] void dropSample(std::string reason) const;
+    bool inDoubt() const;
+
+private:
+    const Schema& schema() const;
+    void requireAcceptedImage() const;
+    void reportLabelsLeftBehind();
+
+    PlanBuilder& m_builder;
+    std::size_t m_index;
+};
+
+} // namespace auglens

@@ -1,0 +1,82 @@
+#include "core/pipeline/trace.h"
+
+#include "core/pipeline/execute.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace auglens {
+
+Trace::Trace(Plan plan, std::shared_ptr<const Backend> backend, const Trace* previous)
+    : m_plan(std::make_shared<const Plan>(std::move(plan))), m_backend(std::move(backend)),
+      m_results(m_plan->lanes.size()) {
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
+        m_results[lane][0].image = m_plan->lanes[lane].input;
+        for (const Step& step : m_plan->steps)
+            m_results[lane].try_emplace(step.after->opCounts[lane]);
+    }
+    if (previous && previous->device() == device() &&
+        previous->m_results.size() == m_results.size())
+        inherit(*previous);
+}
+
+void Trace::inherit(const Trace& previous) {
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
+        const Lane& now = m_plan->lanes[lane];
+        const Lane& then = previous.m_plan->lanes[lane];
+        // `previous` keeps its input alive, so an equal address means the same pixels.
+        if (now.input.data() != then.input.data() || now.input.info() != then.input.info())
+            continue;
+        const auto shared = static_cast<std::size_t>(std::ranges::mismatch(now.ops, then.ops).in1 -
+                                                     now.ops.begin());
+        for (auto& [count, result] : m_results[lane]) {
+            const auto old = previous.m_results[lane].find(count);
+            if (count > shared || old == previous.m_results[lane].end())
+                break;
+            result = old->second;
+        }
+    }
+}
+
+bool Trace::runTo(const Snapshot& point, const std::stop_token& stop) {
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
+        const std::span<const Op> ops = m_plan->lanes[lane].ops;
+        auto from = m_results[lane].begin();
+        for (; from->first < point.opCounts[lane]; ++from) {
+            auto& [count, result] = *std::next(from);
+            if (!result.image.isNull())
+                continue;
+            if (stop.stop_requested())
+                return false;
+            const std::span<const Op> part = ops.subspan(from->first, count - from->first);
+            const auto started = std::chrono::steady_clock::now();
+            result.image = runOps(*m_backend, from->second.image, part);
+            const std::chrono::duration<double, std::milli> taken =
+                std::chrono::steady_clock::now() - started;
+            result.cost = {taken.count(), !hasKernels(*m_backend, part)};
+        }
+    }
+    return true;
+}
+
+Image Trace::imageAt(const Snapshot& point, int lane) const {
+    return m_results[lane].at(point.opCounts[lane]).image;
+}
+
+Sample Trace::sampleAt(const Snapshot& point) const {
+    return withPixels(point.sample, [&](int lane) { return imageAt(point, lane); });
+}
+
+Trace::Cost Trace::costBetween(const Snapshot& from, const Snapshot& to) const {
+    Cost total;
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
+        const auto last = m_results[lane].upper_bound(to.opCounts[lane]);
+        for (auto it = m_results[lane].upper_bound(from.opCounts[lane]); it != last; ++it) {
+            total.milliseconds += it->second.cost.milliseconds;
+            total.ranOnCpu |= it->second.cost.ranOnCpu;
+        }
+    }
+    return total;
+}
+
+} // namespace auglens

@@ -1,0 +1,114 @@
+#include "core/support/files.h"
+
+#include "core/support/error.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <system_error>
+
+#include <unistd.h>
+
+namespace auglens {
+namespace fs = std::filesystem;
+namespace {
+
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+std::error_code writeAndSync(const Path& file, std::string_view bytes) {
+    std::FILE* stream = std::fopen(file.c_str(), "wbx");
+    if (!stream)
+        return lastError();
+    std::error_code error;
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
+        std::fflush(stream) != 0 || fsync(fileno(stream)) != 0)
+        error = lastError();
+    if (std::fclose(stream) != 0 && !error)
+        error = lastError();
+    return error;
+}
+
+std::error_code replaceFile(const Path& file, std::string_view bytes) {
+    std::error_code error;
+    const Path target = fs::weakly_canonical(file, error);
+    if (error)
+        return error;
+    std::error_code absent;
+    const fs::file_status previous = fs::status(target, absent);
+    // A rename would replace a device, a pipe or a read-only file without complaint.
+    if (fs::is_directory(previous))
+        return std::make_error_code(std::errc::is_a_directory);
+    if (fs::exists(previous) && !fs::is_regular_file(previous))
+        return std::make_error_code(std::errc::operation_not_supported);
+    if (fs::exists(previous) && access(target.c_str(), W_OK) != 0)
+        return lastError();
+
+    const Path temporary = target.parent_path() / fmt(".auglens-{:08x}", std::random_device()());
+    error = writeAndSync(temporary, bytes);
+    if (!error && fs::exists(previous))
+        fs::permissions(temporary, previous.permissions(), error);
+    if (!error)
+        fs::rename(temporary, target, error);
+    if (error)
+        fs::remove(temporary, absent);
+    return error;
+}
+
+} // namespace
+
+std::ifstream openFile(const Path& file) {
+    std::error_code error;
+    if (fs::is_directory(file, error))
+        throw Error("this is a folder, not a file");
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream)
+        throw Error("cannot be read: " + lastError().message());
+    return stream;
+}
+
+std::string readFile(const Path& file, std::uint64_t limit) {
+    std::ifstream stream = openFile(file);
+    std::error_code error;
+    const std::uint64_t size = fs::file_size(file, error);
+    if (error)
+        throw Error("cannot be read: " + error.message());
+    if (size > limit)
+        throw Error(fmt("its {} are past the limit of {}", formatBytes(size), formatBytes(limit)));
+    std::string bytes(size, '\0');
+    if (!stream.read(bytes.data(), static_cast<std::streamsize>(size)))
+        throw Error("cannot be read to its end");
+    return bytes;
+}
+
+std::string readText(const Path& file, std::uint64_t limit) {
+    std::string text = readFile(file, limit);
+    if (text.starts_with("\xEF\xBB\xBF"))
+        text.erase(0, 3);
+    return text;
+}
+
+void writeFileAtomically(const Path& file, std::string_view bytes) {
+    if (const std::error_code error = replaceFile(fs::absolute(file), bytes))
+        throw Error(
+            fmt("{}: cannot be written: {}. Nothing was changed.", file.string(), error.message()));
+}
+
+std::string suffixOf(const Path& file) {
+    return lowered(file.extension().string());
+}
+
+bool isInside(const Path& path, const Path& folder) {
+    const Path relative =
+        fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::canonical(folder));
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+Path installationRoot() {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+} // namespace auglens

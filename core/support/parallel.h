@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+namespace auglens {
+
+/// Calls `work` with 0 to count - 1 on all cores; it must not throw. OpenCV's pool is not used,
+/// because while it is busy every kernel of the preview would run on one thread.
+template <class Work>
+void forEachInParallel(std::size_t count, const Work& work) {
+    std::atomic<std::size_t> next = 0;
+    const auto drain = [&] {
+        for (std::size_t index = next++; index < count; index = next++)
+            work(index);
+    };
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(), count))
+        helpers.emplace_back(drain);
+    drain();
+}
+
+} // namespace auglens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <format>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace auglens {
+
+std::string formatArguments(std::string_view pattern, std::format_args arguments);
+
+/// std::format, with its machinery compiled once instead of in every file.
+template <class... Arguments>
+std::string fmt(std::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
+    return formatArguments(pattern.get(), std::make_format_args(arguments...));
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+/// Lowers ASCII letters only.
+std::string lowered(std::string_view text);
+/// "1 image", "2 images".
+std::string counted(std::size_t count, std::string_view noun);
+/// "512 B", "1.5 MiB".
+std::string formatBytes(std::uint64_t bytes);
+
+/// " Did you mean “x”?" for the nearest of `known`, or nothing if none is near.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
+
+/// Orders "2" before "10" and ignores letter case, except to break a tie.
+bool naturalLess(std::string_view left, std::string_view right);
+
+} // namespace auglens

@@ -1,0 +1,148 @@
+#include "core/ops/measure.h"
+#include "core/support/text.h"
+#include "core/transforms/albumentations/common.h"
+#include "core/transforms/albumentations/families.h"
+#include "core/transforms/value_ranges.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace auglens::albumentations {
+namespace {
+
+using Rule = op::Measured::Rule;
+
+void planBrightnessContrast(StageContext& stage) {
+    double gain = 1 + stage.draws.uniform("contrast", stage.args.range("contrast_limit"));
+    const double share = stage.draws.uniform("brightness", stage.args.range("brightness_limit"));
+    const bool safe = stage.args.flag("ensure_safe_range");
+    const DType dtype = stage.image().dtype;
+    expectUnitFloats(stage);
+    if (!stage.args.flag("brightness_by_max")) {
+        stage.apply(op::Measured{.rule = safe ? Rule::SafeOffsetByMean : Rule::OffsetByMean,
+                                 .gain = gain,
+                                 .share = share});
+        return;
+    }
+    double offset = share * fullScale(dtype);
+    if (safe)
+        keepInRange(gain, offset, fullScale(dtype));
+    stage.apply(op::Linear::adjust(dtype, gain, offset));
+}
+
+Transform randomBrightnessContrast() {
+    return {{.type = "albumentations.RandomBrightnessContrast",
+             .family = "Colour",
+             .summary = "Multiplies the values and adds an offset.",
+             .params = {symmetricRange("brightness_limit", {-0.2, 0.2}, {-1, 1}, "brightness",
+                                       "The offset, as a share of white or of the image's mean."),
+                        symmetricRange("contrast_limit", {-0.2, 0.2}, {-1, 1}, "contrast",
+                                       "The values are multiplied by 1 plus this."),
+                        flag("brightness_by_max", true,
+                             "Measures the offset against white instead of the image's mean."),
+                        flag("ensure_safe_range", false,
+                             "Weakens the change until nothing clips. The image is then never "
+                             "darkened by the offset."),
+                        probability(0.5)}},
+            planBrightnessContrast};
+}
+
+Transform channelShuffle() {
+    return {{.type = "albumentations.ChannelShuffle",
+             .family = "Colour",
+             .summary = "Puts the channels in a random order.",
+             .params = {probability(0.5)},
+             .draws = {"order"}},
+            [](StageContext& stage) {
+                if (stage.image().channels > 1)
+                    stage.apply(
+                        op::Channels{stage.draws.permutation("order", stage.image().channels)});
+            }};
+}
+
+void turnHue(StageContext& stage, double turns) {
+    if (stage.image().dtype != DType::UInt8) {
+        stage.apply(op::HueTurn{static_cast<float>(turns * 360)});
+        return;
+    }
+    op::HsvTables tables;
+    for (int hue = 0; hue < 256; ++hue) {
+        const double turned = std::fmod(hue + 180 * turns, 180);
+        tables.hue[hue] = static_cast<std::uint8_t>(turned < 0 ? turned + 180 : turned);
+    }
+    stage.apply(tables);
+}
+
+void planColorJitter(StageContext& stage) {
+    const auto draw = [&](std::string_view name) {
+        return stage.draws.uniform(name, stage.args.range(name));
+    };
+    const double brightness = draw("brightness");
+    const double contrast = draw("contrast");
+    const double saturation = draw("saturation");
+    const double hue = draw("hue");
+    const std::vector<int> order = stage.draws.permutation("order", 4);
+
+    const DType dtype = stage.image().dtype;
+    const int channels = stage.image().channels;
+    if (channels != 1 && channels != 3)
+        stage.fail("wrong-channels", fmt("ColorJitter needs 1 or 3 channels, but gets {}. Set the "
+                                         "input's colour to rgb.",
+                                         channels));
+    expectUnitFloats(stage);
+    for (const int step : order) {
+        if (step == 0 && brightness != 1)
+            stage.apply(op::Linear::adjust(dtype, brightness, 0));
+        if (step == 1 && contrast != 1)
+            stage.apply(op::Measured{.rule = Rule::ContrastAboutGrey, .gain = contrast});
+        if (step == 2 && saturation != 1 && channels == 3)
+            stage.apply(op::GreyBlend{saturation});
+        // The saturation step clips floats even when it changes nothing else.
+        if (step == 2 && isFloat(dtype))
+            stage.apply(op::Linear::adjust(dtype, 1, 0));
+        if (step == 3 && hue != 0 && channels == 3)
+            turnHue(stage, hue);
+    }
+}
+
+Param jitterFactor(const std::string& name, std::string help) {
+    return {.name = name,
+            .kind = Kind::Range,
+            .initial = pairOf(0.8, 1.2),
+            .limits = {0, unbounded},
+            .slider = {0, 2},
+            .unit = "×",
+            .fromScalar = [](double reach) { return Range{std::max(0.0, 1 - reach), 1 + reach}; },
+            .scalarLimits = {0, unbounded},
+            .draws = {name},
+            .help = std::move(help) + " A single number n means 1 − n to 1 + n."};
+}
+
+Transform colorJitter() {
+    return {{.type = "albumentations.ColorJitter",
+             .family = "Colour",
+             .summary = "Changes brightness, contrast, saturation and hue, in a random order.",
+             .params = {jitterFactor("brightness", "Multiplies the values."),
+                        jitterFactor("contrast", "Multiplies the distance from the mean grey."),
+                        jitterFactor("saturation", "Multiplies the distance from a pixel's grey."),
+                        {.name = "hue",
+                         .kind = Kind::Range,
+                         .initial = pairOf(-0.5, 0.5),
+                         .limits = {-0.5, 0.5},
+                         .slider = {-0.5, 0.5},
+                         .fromScalar = [](double reach) { return Range{-reach, reach}; },
+                         .scalarLimits = {0, unbounded},
+                         .draws = {"hue"},
+                         .help = "Turns the hue by this share of the colour wheel."},
+                        probability(0.5)},
+             .draws = {"order"}},
+            planColorJitter};
+}
+
+} // namespace
+
+std::vector<Transform> color() {
+    return {randomBrightnessContrast(), colorJitter(), channelShuffle()};
+}
+
+} // namespace auglens::albumentations

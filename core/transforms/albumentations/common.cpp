@@ -1,0 +1,148 @@
+#include "core/transforms/albumentations/common.h"
+
+#include "core/support/text.h"
+#include "core/transforms/value_ranges.h"
+
+#include <algorithm>
+
+namespace auglens::albumentations {
+namespace {
+
+Param interpolationParam(std::string name, int initial, Resampler resampler, std::string help) {
+    std::vector<Choice> choices{
+        {0, "nearest"}, {1, "linear"}, {2, "cubic"}, {3, "area"}, {4, "Lanczos"}};
+    if (resampler == Resampler::Resize)
+        choices.append_range(std::vector<Choice>{{5, "linear, exact"}, {6, "nearest, exact"}});
+    return {.name = std::move(name),
+            .kind = Kind::Choice,
+            .initial = initial,
+            .choices = std::move(choices),
+            .help = std::move(help)};
+}
+
+} // namespace
+
+Param probability(double initial) {
+    return {.name = "p",
+            .initial = initial,
+            .limits = {0, 1},
+            .draws = {std::string(appliedDraw)},
+            .help = "The probability that this stage runs. Inside OneOf it is a weight."};
+}
+
+Param side(std::string name, int initial, std::string help) {
+    return {.name = std::move(name),
+            .initial = initial,
+            .required = true,
+            .whole = true,
+            .limits = {1, unbounded},
+            .slider = {1, 1024},
+            .unit = "px",
+            .help = std::move(help)};
+}
+
+Param symmetricRange(std::string name, Range initial, Range slider, std::string draw,
+                     std::string help) {
+    return {.name = std::move(name),
+            .kind = Kind::Range,
+            .initial = pairOf(initial.low, initial.high),
+            .slider = slider,
+            .fromScalar = [](double limit) { return Range{-limit, limit}; },
+            .reversed = Param::Reversed::Sorted,
+            .draws = {std::move(draw)},
+            .help = std::move(help)};
+}
+
+Param interpolation(Resampler resampler) {
+    return interpolationParam("interpolation", 1, resampler, "How the image is resampled.");
+}
+
+Param maskInterpolation(Resampler resampler) {
+    return interpolationParam("mask_interpolation", 0, resampler,
+                              "How masks are resampled. Only “nearest” keeps class ids whole.");
+}
+
+Param areaForDownscale() {
+    return {.name = "area_for_downscale",
+            .kind = Kind::Choice,
+            .choices = {{Value(), "never"}, {"image", "image"}, {"image_mask", "image and mask"}},
+            .help = "What switches to area interpolation when it shrinks, which avoids aliasing."};
+}
+
+Param borderMode() {
+    return {.name = "border_mode",
+            .kind = Kind::Choice,
+            .initial = 0,
+            .choices = {{0, "constant"},
+                        {1, "replicate"},
+                        {2, "reflect"},
+                        {3, "wrap"},
+                        {4, "reflect 101"}},
+            .help = "What fills the area outside the image."};
+}
+
+Param fill() {
+    return {.name = "fill",
+            .kind = Kind::Numbers,
+            .initial = 0,
+            .slider = {0, 255},
+            .help = "The value of a constant border: one number, or one per channel."};
+}
+
+Param fillMask() {
+    Param param = fill();
+    param.name = "fill_mask";
+    param.help = "The class that a constant border has in masks.";
+    return param;
+}
+
+PerChannel fillOf(StageContext& stage, std::string_view name) {
+    const std::vector<double> values = stage.args.numbers(name);
+    if (stage.args[name].isNumber())
+        return everyChannel(values[0]);
+    if (values.size() > maxChannels)
+        stage.fail("wrong-channels",
+                   fmt("“{}” has {} numbers, and OpenCV takes at most 4.", name, values.size()));
+    PerChannel padded{};
+    std::ranges::transform(values, padded.begin(), [](double v) { return static_cast<float>(v); });
+    return padded;
+}
+
+op::Interpolation maskInterpolationOf(const StageContext& stage) {
+    return stage.scope.maskInterpolation.value_or(
+        stage.args.as<op::Interpolation>("mask_interpolation"));
+}
+
+void resizeTo(StageContext& stage, int width, int height) {
+    const ImageInfo& image = stage.image();
+    if (width == image.width && height == image.height)
+        return;
+    const bool shrinks = width < image.width || height < image.height;
+    const std::string& area = stage.args.text("area_for_downscale");
+    op::Resize forImage{width, height, stage.args.as<op::Interpolation>("interpolation")};
+    op::Resize forMasks{width, height, maskInterpolationOf(stage)};
+    if (shrinks && !area.empty())
+        forImage.interpolation = op::Interpolation::Area;
+    if (shrinks && area == "image_mask")
+        forMasks.interpolation = op::Interpolation::Area;
+    stage.move(forImage, forMasks);
+}
+
+void applyInBytes(StageContext& stage, const Op& op) {
+    const DType dtype = stage.image().dtype;
+    if (dtype == DType::UInt8) {
+        stage.apply(op);
+        return;
+    }
+    if (dtype == DType::UInt16)
+        stage.giveUp({Severity::Error, "wrong-dtype",
+                      "This stage takes uint8 or float images. It multiplies 16-bit values by 255 "
+                      "and lets them overflow, which destroys the picture."});
+    expectUnitFloats(stage);
+
+    stage.apply(op::Linear::convert(dtype, DType::UInt8));
+    stage.apply(op);
+    stage.apply(op::Linear::convert(DType::UInt8, DType::Float32));
+}
+
+} // namespace auglens::albumentations

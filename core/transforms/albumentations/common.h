@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/pipeline/stage_context.h"
+
+/// Arguments and habits that many of the library's transforms share.
+namespace auglens::albumentations {
+
+using Kind = Param::Kind;
+
+inline const std::vector<Target> allTargets{Target::Image, Target::Mask, Target::Boxes,
+                                            Target::Keypoints};
+
+Param probability(double initial);
+/// A required length in pixels.
+Param side(std::string name, int initial, std::string help);
+/// A range that a single number n gives as -n to n.
+Param symmetricRange(std::string name, Range initial, Range slider, std::string draw,
+                     std::string help);
+
+enum class Resampler : std::uint8_t { Resize, Warp };
+Param interpolation(Resampler resampler);
+Param maskInterpolation(Resampler resampler);
+Param areaForDownscale();
+Param borderMode();
+Param fill();
+Param fillMask();
+
+/// One number for every channel; a list is padded with zeros, as OpenCV pads it.
+PerChannel fillOf(StageContext& stage, std::string_view name);
+op::Interpolation maskInterpolationOf(const StageContext& stage);
+
+/// Resizes by the stage's interpolation arguments.
+void resizeTo(StageContext& stage, int width, int height);
+/// Runs an op that needs 8 bits as the library does: other types go there and come back as floats.
+void applyInBytes(StageContext& stage, const Op& op);
+
+} // namespace auglens::albumentations

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/pipeline/transform.h"
+
+/// Albumentations 2.0.8.
+namespace auglens::albumentations {
+
+std::vector<Transform> containers();
+std::vector<Transform> crops();
+std::vector<Transform> geometry();
+std::vector<Transform> color();
+std::vector<Transform> blurs();
+std::vector<Transform> tensors();
+
+} // namespace auglens::albumentations

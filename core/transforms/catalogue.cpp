@@ -1,0 +1,68 @@
+#include "core/transforms/catalogue.h"
+
+#include "core/transforms/albumentations/families.h"
+#include "core/transforms/auglens/families.h"
+#include "core/transforms/mmpose0/families.h"
+
+#include <algorithm>
+
+namespace auglens {
+namespace {
+
+const Value& libraryTitles() {
+    static const Value titles = Value::Map{{"albumentations", "Albumentations"},
+                                           {"torchvision", "torchvision"},
+                                           {"mmpose0", "mmpose 0.x"},
+                                           {"kneron", "Kneron"},
+                                           {"mmpose", "mmpose"},
+                                           {"mmcv", "mmcv"},
+                                           {"mmdet", "mmdet"},
+                                           {"mmseg", "mmseg"},
+                                           {"mmpretrain", "mmpretrain"},
+                                           {"ultralytics", "Ultralytics"},
+                                           {"auglens", "AugLens"}};
+    return titles;
+}
+
+} // namespace
+
+const std::vector<Transform>& catalogue() {
+    // An explicit list, because a static library may lose objects that register themselves.
+    static const std::vector<Transform> transforms = [] {
+        std::vector<Transform> all;
+        for (const auto family :
+             {albumentations::containers, albumentations::crops, albumentations::geometry,
+              albumentations::color, albumentations::blurs, albumentations::tensors,
+              mmpose0::containers, mmpose0::photometric, mmpose0::tensors, mmpose0::packing,
+              own::conversions})
+            all.append_range(family());
+        return all;
+    }();
+    return transforms;
+}
+
+const std::vector<std::string>& catalogueTypes() {
+    static const std::vector<std::string> types = [] {
+        std::vector<std::string> all;
+        for (const Transform& transform : catalogue())
+            all.push_back(transform.schema.type);
+        return all;
+    }();
+    return types;
+}
+
+const Transform* findTransform(std::string_view type) {
+    const auto found = std::ranges::find(catalogueTypes(), type);
+    return found == catalogueTypes().end() ? nullptr
+                                           : &catalogue()[found - catalogueTypes().begin()];
+}
+
+bool isLibraryPrefix(std::string_view prefix) {
+    return libraryTitles().find(prefix) != nullptr;
+}
+
+std::string libraryTitle(std::string_view prefix) {
+    return isLibraryPrefix(prefix) ? libraryTitles()[prefix].text() : std::string(prefix);
+}
+
+} // namespace auglens
