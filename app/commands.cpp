@@ -1,0 +1,62 @@
+#include "app/commands.h"
+
+#include "core/checks/representatives.h"
+#include "core/formats/json.h"
+#include "core/formats/trace_file.h"
+#include "core/support/text.h"
+
+#include <algorithm>
+
+namespace auglens::app {
+namespace {
+
+constexpr std::uint64_t largestTrace = std::uint64_t{64} << 20;
+
+/// Runs `work`, putting the file's name before the cause of an error.
+template <class Work>
+auto aboutFile(const Path& file, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(fmt("{}: {}.", file.string(), error.what()));
+    }
+}
+
+} // namespace
+
+std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input) {
+    if (options.dataset.empty())
+        return {};
+    const Dataset dataset = openDataset(options.dataset, options.datasetOptions);
+    std::vector<CheckInput> inputs =
+        representatives(dataset, scanDataset(dataset, Thoroughness::Headers), input);
+    if (inputs.empty()) // loading the first one then throws the reason
+        inputs.push_back(aboutFile(dataset.sourceOf(0).file, [&] {
+            return withoutPixels(dataset.entries[0].name, dataset.load(0, input));
+        }));
+    return inputs;
+}
+
+Plan planItem(const Options& options, const Planner& planner, const Dataset& dataset) {
+    PlanOptions how{.pins = Pins::Use};
+    std::string item = options.item;
+    if (!options.replay.empty()) {
+        aboutFile(options.replay, [&] {
+            const Value saved = parseJson(readText(options.replay, largestTrace));
+            how = replayOptions(saved);
+            const bool isHere =
+                std::ranges::contains(dataset.entries, saved["item"].text(), &Entry::name);
+            if (item.empty() && isHere)
+                item = saved["item"].text();
+        });
+    }
+    if (options.seed)
+        how.seed = options.seed;
+
+    const std::size_t index = item.empty() ? 0 : dataset.indexOf(item);
+    const Sample sample = aboutFile(dataset.sourceOf(index).file,
+                                    [&] { return dataset.load(index, planner.input()); });
+    return planner.plan(sample, dataset.entries[index].name, how);
+}
+
+} // namespace auglens::app

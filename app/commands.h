@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/checks/check.h"
+#include "core/dataset/dataset.h"
+
+/// One function per subcommand. Each returns the exit status, or throws Error.
+namespace auglens::app {
+
+/// Everything that the command line can say; each subcommand reads its part.
+struct Options {
+    std::string pipeline;
+    std::string from;
+    std::string dataset;
+    DatasetOptions datasetOptions;
+    std::string item;
+    std::optional<std::int64_t> seed;
+    std::string device = "cpu";
+    std::string replay;
+    std::string to;
+    std::string out;
+    bool decode = false;
+    bool force = false;
+    bool json = false;
+};
+
+/// Arguments that parse but do not go together; exit status 2.
+class UsageError : public Error {
+public:
+    using Error::Error;
+};
+
+int runWindow(const Options& options);
+int runList(const Options& options);
+int runDevices(const Options& options);
+int runScan(const Options& options);
+int runCheck(const Options& options);
+int runTrace(const Options& options);
+int runExport(const Options& options);
+
+/// What checks should try the pipeline on; none if no data set was named.
+std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input);
+/// Plans the chosen item, or the first, with the seed, pins and replay that were asked for.
+Plan planItem(const Options& options, const Planner& planner, const Dataset& dataset);
+
+} // namespace auglens::app

@@ -1,0 +1,145 @@
+#include "app/commands.h"
+#include "app/console.h"
+#include "core/formats/import.h"
+
+#include <CLI/CLI.hpp>
+
+namespace {
+
+using namespace auglens;
+using namespace auglens::app;
+
+using Command = int (*)(const Options&);
+
+class CommandLine {
+public:
+    CommandLine() {
+        m_app.set_version_flag("--version", "AugLens " AUGLENS_VERSION);
+        m_app.footer("With no subcommand, the window opens. Exit status: 0 fine, 1 errors found or "
+                     "the job failed, 2 wrong usage.");
+        m_app.require_subcommand(0, 1);
+        addDataset(m_app, "DATASET");
+        addPipeline(m_app, "--pipeline");
+        addRun(m_app);
+
+        add("list", "List the stages and their arguments", runList);
+        add("devices", "List the devices, and why one is missing", runDevices);
+
+        CLI::App& scan = add("scan", "Say which files of a data set load", runScan);
+        addDataset(scan, "DATASET")->required();
+        scan.add_flag("--decode", m_options.decode, "Decode every file, not only its header");
+
+        CLI::App& check = add("check", "Find the faults in a pipeline", runCheck);
+        addPipeline(check, "PIPELINE")->required();
+        addDataset(check, "DATASET");
+
+        CLI::App& trace = add("trace", "Run one sample and write every stage", runTrace);
+        addPipeline(trace, "PIPELINE")->required();
+        addDataset(trace, "DATASET")->required();
+        addRun(trace);
+        trace
+            .add_option("--out", m_options.out,
+                        "The folder for sheet.png, image.npy and trace.json")
+            ->type_name("DIR")
+            ->required();
+        trace.add_option("--replay", m_options.replay, "Repeat the draws of this trace.json")
+            ->type_name("FILE");
+
+        CLI::App& convert = add("export", "Write a pipeline for a library", runExport);
+        addPipeline(convert, "PIPELINE")->required();
+        addDataset(convert, "DATASET");
+        convert.add_option("--to", m_options.to, "The format to write")
+            ->check(CLI::IsMember(formatNames()))
+            ->required();
+        convert
+            .add_option("--out", m_options.out, "The file; .py, .json or .yaml picks the syntax")
+            ->type_name("FILE")
+            ->required();
+        convert.add_flag("--force", m_options.force, "Replace the file if it exists");
+    }
+
+    int run(int count, char** arguments) {
+        try {
+            m_app.parse(count, arguments);
+            return m_command(m_options);
+        } catch (const CLI::ParseError& error) {
+            return m_app.exit(error) == 0 ? 0 : 2;
+        } catch (const UsageError& error) {
+            report(error.what());
+            return 2;
+        } catch (const std::exception& error) {
+            report(error.what());
+            return 1;
+        }
+    }
+
+private:
+    CLI::App& add(const char* name, const char* summary, Command command) {
+        CLI::App* subcommand = m_app.add_subcommand(name, summary)->footer("");
+        subcommand->callback([this, command] { m_command = command; });
+        subcommand->add_flag("--json", m_options.json, "Print one JSON value");
+        return *subcommand;
+    }
+
+    CLI::Option* addPipeline(CLI::App& app, const char* name) {
+        app.add_option("--from", m_options.from,
+                       "The pipeline's library, where the file cannot tell")
+            ->check(CLI::IsMember(formatNames()));
+        return app
+            .add_option(name, m_options.pipeline, "A pipeline file in any format that we read")
+            ->type_name("FILE");
+    }
+
+    CLI::Option* addDataset(CLI::App& app, const char* name) {
+        DatasetOptions& options = m_options.datasetOptions;
+        app.add_flag_callback(
+            "--no-recursive", [&options] { options.depth = Depth::TopOnly; },
+            "Leave out subfolders");
+        app.add_option("--suffix", options.suffixes,
+                       "Only files with these endings, such as jpg,png")
+            ->type_name("LIST")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        app.add_option_function<std::string>(
+               "--channel-axis",
+               [&options](const std::string& axis) {
+                   options.channelAxis = axis == "first" ? ChannelAxis::First : ChannelAxis::Last;
+               },
+               "Where the channels are in a .npy array that could be read both ways")
+            ->check(CLI::IsMember({"first", "last"}));
+        return app.add_option(name, m_options.dataset, "A folder or one image")->type_name("PATH");
+    }
+
+    void addRun(CLI::App& app) {
+        app.add_option("--item", m_options.item, "The image to show; by default the first")
+            ->type_name("NAME");
+        app.add_option("--seed", m_options.seed, "Use this seed instead of the pipeline's");
+        app.add_option("--device", m_options.device, "cpu, torch:cpu, cuda, cuda:N, mps or auto")
+            ->capture_default_str();
+    }
+
+    /// Under --json, standard output holds one value even when the job could not start.
+    void report(const char* message) const {
+        printMessage(Severity::Error, message, stderr);
+        if (!m_options.json)
+            return;
+        const Value problem = Value::Map{{"rule", "cannot-start"},
+                                         {"severity", "error"},
+                                         {"stage", Value()},
+                                         {"message", message}};
+        printJson(Value::Map{{"error", message}, {"problems", Value::List{problem}}});
+    }
+
+    CLI::App m_app{"AugLens: see every stage of an image augmentation pipeline.", "auglens"};
+    Options m_options;
+    Command m_command = runWindow;
+};
+
+} // namespace
+
+int main(int count, char** arguments) try {
+    return CommandLine().run(count, arguments);
+} catch (...) {
+    std::fputs("error: the command line could not be set up\n", stderr);
+    return 1;
+}

@@ -1,0 +1,143 @@
+#include "ui/dialogs/export_dialog.h"
+
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/theme.h"
+#include "ui/widgets/boxes.h"
+#include "ui/widgets/parts.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QFontDatabase>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace auglens::ui {
+namespace {
+
+struct Format {
+    const char* title;
+    std::string_view name;
+    Syntax syntax;
+    const char* suffix;
+};
+
+constexpr std::array formats{
+    Format{"Albumentations, Python", "albumentations", Syntax::Python, "py"},
+    Format{"Albumentations, YAML", "albumentations", Syntax::Yaml, "yaml"},
+    Format{"Albumentations, JSON", "albumentations", Syntax::Json, "json"},
+    Format{"mmpose 0.x pipeline list", "mmpose0", Syntax::Python, "py"},
+    Format{"Kneron pipeline list", "kneron", Syntax::Python, "py"},
+    Format{"AugLens pipeline", "auglens", Syntax::Yaml, "yaml"},
+};
+
+} // namespace
+
+ExportDialog::ExportDialog(QWidget* parent, const Document& document,
+                           std::vector<CheckInput> inputs)
+    : QDialog(parent), m_document(document), m_inputs(std::move(inputs)), m_format(new ChoiceBox),
+      m_text(new QPlainTextEdit), m_notes(new QListWidget), m_copy(new QPushButton("Copy")),
+      m_write(new QPushButton("Export to File…")) {
+    setWindowTitle("Export");
+    for (const Format& format : formats)
+        m_format->addItem(format.title);
+    m_format->setCurrentIndex(likeliestFormat());
+    m_text->setReadOnly(true);
+    m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_text->setPlaceholderText("Nothing can be exported in this format, for the reasons below.");
+    m_notes->setWordWrap(true);
+    m_notes->setTextElideMode(Qt::ElideNone);
+    m_notes->setResizeMode(QListView::Adjust);
+    m_notes->setSelectionMode(QAbstractItemView::NoSelection);
+    m_notes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_copy->setObjectName("copy");
+    m_write->setObjectName("write");
+    m_write->setDefault(true);
+    auto* close = new QPushButton("Close");
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(makeLabel("Format"));
+    top->addWidget(m_format);
+    top->addStretch();
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    for (QPushButton* button : {close, m_copy, m_write})
+        buttons->addWidget(button);
+    auto* column = new QVBoxLayout(this);
+    column->setSpacing(10);
+    column->addLayout(top);
+    column->addWidget(m_text, 1);
+    column->addWidget(m_notes);
+    column->addLayout(buttons);
+    resize(820, 600);
+
+    connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::showFormat);
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_write, &QPushButton::clicked, this, &ExportDialog::write);
+    connect(m_copy, &QPushButton::clicked, this, [this] {
+        QApplication::clipboard()->setText(qt(m_export.text));
+        m_copy->setText("Copied");
+    });
+    showFormat();
+}
+
+/// The last format whose library has a stage here: each of them can hold those before it.
+int ExportDialog::likeliestFormat() const {
+    std::ptrdiff_t likeliest = 0;
+    for (const ResolvedStage& each : m_document.planner()->stages())
+        if (const auto found =
+                std::ranges::find(formats, libraryOf(each.stage->type), &Format::name);
+            each.enabled && found != formats.end())
+            likeliest = std::max(likeliest, found - formats.begin());
+    return static_cast<int>(likeliest);
+}
+
+void ExportDialog::showFormat() {
+    const Format& format = formats[m_format->currentIndex()];
+    try {
+        m_export = exportPipeline(m_document.pipeline(), format.name, format.syntax, m_inputs);
+    } catch (const Error& error) {
+        m_export = {.blockers = {error.what()}};
+    }
+    m_text->setPlainText(qt(m_export.text));
+    m_copy->setText("Copy");
+    m_copy->setEnabled(m_export.blockers.empty());
+    m_write->setEnabled(m_export.blockers.empty());
+
+    m_notes->clear();
+    for (const std::string& blocker : m_export.blockers)
+        new QListWidgetItem(iconOf(Severity::Error), qt(blocker), m_notes);
+    for (const ExportedStage& stage : m_export.stages)
+        if (m_export.blockers.empty() && !stage.note.empty())
+            new QListWidgetItem(
+                iconOf(stage.fidelity == Fidelity::Exact ? Severity::Note : Severity::Warning),
+                qt(fmt("{} ({}): {}", stage.id, nameOf(stage.fidelity), stage.note)), m_notes);
+    if (m_notes->count() == 0)
+        m_notes->addItem(qt(fmt("{}, all exact.", counted(m_export.stages.size(), "stage"))));
+    m_notes->setFixedHeight(std::min(2 * m_notes->count() + 1, 9) * fontMetrics().height());
+}
+
+void ExportDialog::write() {
+    const Format& format = formats[m_format->currentIndex()];
+    const QString name = m_document.origin().name.section('.', 0, 0) +
+                         (format.name == "auglens" ? '.' : '_') + qt(format.name) + '.' +
+                         format.suffix;
+    const Path file = chooseFileToWrite(this, "Export", name,
+                                        QString("%1 (*.%2)").arg(format.title, format.suffix));
+    if (file.empty())
+        return;
+    try {
+        writeFileAtomically(file, m_export.text);
+    } catch (const Error& error) {
+        showError(this, "Export Failed", qt(error.what()));
+        return;
+    }
+    Q_EMIT written(qt(file.string()));
+    accept();
+}
+
+} // namespace auglens::ui

@@ -1,0 +1,44 @@
+#include "ui/launch.h"
+
+#include "ui/main_window.h"
+#include "ui/theme.h"
+
+#include <QApplication>
+#include <QStandardPaths>
+
+namespace auglens::ui {
+
+bool hasDisplay() {
+#ifdef Q_OS_LINUX
+    return !qEnvironmentVariableIsEmpty("DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+#else
+    return true;
+#endif
+}
+
+Path cacheFolder() {
+    return Path(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation)
+                    .toStdString()) /
+           "auglens";
+}
+
+int launch(const Launch& request) {
+    // Qt gets no arguments: they are ours, and it would act on some.
+    int count = 1;
+    std::string name = "auglens";
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    const QApplication application(count, arguments.data());
+    QApplication::setOrganizationName("auglens");
+    QApplication::setApplicationName("auglens");
+    QApplication::setApplicationDisplayName("AugLens");
+    installTheme();
+
+    MainWindow window;
+    window.show();
+    window.open(request);
+    return QApplication::exec();
+}
+
+} // namespace auglens::ui

@@ -1,0 +1,156 @@
+#include "ui/main_window.h"
+
+#include "core/formats/import.h"
+#include "core/render/captions.h"
+#include "ui/panels/images_panel.h"
+#include "ui/panels/params_panel.h"
+#include "ui/panels/pipeline_panel.h"
+#include "ui/panels/problems_panel.h"
+#include "ui/panels/strip.h"
+#include "ui/panels/viewer.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStatusBar>
+#include <QToolButton>
+
+namespace auglens::ui {
+
+MainWindow::MainWindow()
+    : m_images(new ImagesPanel(m_session, m_checker)),
+      m_pipeline(new PipelinePanel(m_session, m_checker)),
+      m_viewer(new Viewer(m_session, m_previewer)) {
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    layOutPanels();
+    buildCommands();
+    buildStatusBar();
+    connect(&m_session.document(), &Document::editRefused, this,
+            [this](const QString& reason) { showError(this, "Cannot Edit", reason); });
+
+    if (!restoreGeometry(QSettings().value("layout/window").toByteArray()))
+        resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
+    m_viewer->canvas().setFocus();
+}
+
+// Widgets refer to the models, which are members and would otherwise go first.
+MainWindow::~MainWindow() {
+    hide();
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::layOutPanels() {
+    // `stretches` is the index of the part that takes up a change of size.
+    const auto split = [&](const char* name, Qt::Orientation way, const QList<QWidget*>& parts,
+                           const QList<int>& sizes, int stretches) {
+        auto* splitter = new QSplitter(way);
+        splitter->setObjectName(QString("layout/") + name);
+        for (QWidget* part : parts)
+            splitter->addWidget(part);
+        splitter->setStretchFactor(stretches, 1);
+        splitter->setSizes(sizes);
+        splitter->restoreState(QSettings().value(splitter->objectName()).toByteArray());
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+        m_splitters.append(splitter);
+        return splitter;
+    };
+    m_viewer->layout()->addWidget(new Strip(m_session, m_previewer));
+    QWidget* middle = split("middle", Qt::Vertical,
+                            {m_viewer, new ProblemsPanel(m_session, m_checker)}, {300, 100}, 0);
+    QWidget* side = split("side", Qt::Vertical,
+                          {m_pipeline, new ParamsPanel(m_session, m_previewer)}, {240, 200}, 1);
+    side->setMinimumWidth(300);
+    setCentralWidget(
+        split("columns", Qt::Horizontal, {m_images, middle, side}, {224, 400, 336}, 1));
+}
+
+void MainWindow::buildStatusBar() {
+    QLabel* readout = new ElidedLabel;
+    QLabel* time = makeLabel();
+    QLabel* name = makeLabel();
+    QToolButton* cancel = makeButton("Cancel", "Stop opening", "link");
+    readout->setObjectName("readout");
+    readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(readout, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{cancel, time, name})
+        statusBar()->addPermanentWidget(widget);
+    cancel->hide();
+
+    connect(m_viewer, &Viewer::readoutChanged, readout, &QLabel::setText);
+    connect(cancel, &QToolButton::clicked, &m_opener, &DatasetOpener::cancel);
+    connect(&m_opener, &DatasetOpener::busyChanged, cancel, [this, cancel](const QString& what) {
+        cancel->setVisible(!what.isEmpty());
+        statusBar()->showMessage(what.isEmpty() ? what : "Opening " + what + "…");
+        if (!m_session.dataset())
+            m_viewer->canvas().setMessage(
+                what.isEmpty() ? "Drop a folder of images here, or open one with Ctrl+O." : "");
+    });
+    connect(&m_previewer, &Previewer::frameChanged, time, [this, time] {
+        const Frame& frame = *m_previewer.frame();
+        if (frame.isComplete && frame.trace)
+            time->setText(
+                "pipeline " +
+                qt(timeCaption(frame.trace->costBetween(*frame.plan()->start, *frame.plan()->end)
+                                   .milliseconds)));
+    });
+    const auto showName = [this, name] {
+        const Document& document = m_session.document();
+        name->setText(document.origin().name + (document.isModified() ? " · modified" : ""));
+        setWindowTitle(document.origin().name + "[*]");
+        setWindowModified(document.isModified());
+    };
+    connect(&m_session.document(), &Document::stateChanged, name, showName);
+    showName();
+}
+
+void MainWindow::open(const Launch& request) {
+    m_session.setDevice(request.device);
+    m_opener.open(request.dataset, request.datasetOptions, request.item);
+    m_files.open(request.pipeline, request.from, request.seed);
+}
+
+void MainWindow::openAny(const Path& path) {
+    std::error_code absent;
+    if (syntaxOf(path) && !std::filesystem::is_directory(path, absent))
+        m_files.open(path);
+    else
+        m_opener.open(path, {});
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_viewer->canvas().setFocus(); // commits a box that is being typed in
+    event->setAccepted(m_files.mayDiscard());
+    QSettings settings;
+    settings.setValue("layout/window", saveGeometry());
+    for (const QSplitter* splitter : std::as_const(m_splitters))
+        settings.setValue(splitter->objectName(), splitter->saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile()) {
+        event->setDropAction(Qt::CopyAction); // after a move, the source would delete the files
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    // Later, because a dialog inside the drop would freeze the program that it came from.
+    QMetaObject::invokeMethod(
+        this,
+        [this, urls = event->mimeData()->urls()] {
+            for (const QUrl& url : urls)
+                if (url.isLocalFile())
+                    openAny(url.toLocalFile().toStdString());
+        },
+        Qt::QueuedConnection);
+}
+
+} // namespace auglens::ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/checks/check.h"
+#include "core/dataset/scan.h"
+#include "ui/model/latest_job.h"
+#include "ui/model/previewer.h"
+
+#include <map>
+
+namespace auglens::ui {
+
+/// Finds, in the background, the pipeline's problems and the data set's unreadable files.
+class Checker : public QObject {
+    Q_OBJECT
+
+public:
+    Checker(Session& session, Previewer& previewer);
+
+    const std::vector<Problem>& problems() const { return m_problems; }
+    /// The data set's representatives, and the image on screen.
+    std::vector<CheckInput> inputs() const;
+    /// Causes by entry. Headers are scanned at once; damage further in shows when it is decoded.
+    const std::map<std::size_t, QString>& unreadable() const { return m_unreadable; }
+    void noteUnreadable(std::size_t index, const QString& cause);
+
+    bool isIdle() const { return m_scanJob.isIdle() && m_checkJob.isIdle(); }
+
+Q_SIGNALS:
+    void problemsChanged();
+    void unreadableChanged();
+
+private:
+    void followFrame(const Frame& frame);
+    void scan();
+    void check();
+
+    Session& m_session;
+    std::vector<Problem> m_problems;
+    std::map<std::size_t, QString> m_unreadable;
+
+    std::shared_ptr<const std::vector<Scanned>> m_scanned;
+    /// What the representatives were, or are being, loaded with; unset for a new data set.
+    std::optional<InputSpec> m_scannedWith;
+    std::vector<CheckInput> m_representatives;
+    std::optional<CheckInput> m_shown;
+
+    LatestJob m_scanJob{QThread::IdlePriority};
+    LatestJob m_checkJob{QThread::IdlePriority};
+};
+
+} // namespace auglens::ui

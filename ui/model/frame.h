@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/pipeline/planner.h"
+#include "core/pipeline/trace.h"
+
+#include <QImage>
+
+namespace auglens::ui {
+
+/// The box that a stage's small picture fits in, before scaling for the screen.
+inline constexpr QSize thumbnailSize{132, 84};
+
+/// One answer of the preview. It is immutable once delivered.
+struct Frame {
+    /// What was asked for.
+    std::shared_ptr<const Planner> planner;
+    std::size_t imageIndex = 0;
+    std::string viewed;
+    std::optional<Hold> hold;
+
+    /// Unset if the image could not be read or the device failed; `error` then says why.
+    std::optional<Trace> trace;
+    std::string error;
+    /// The viewed stage's result as a picture.
+    Image display;
+    /// Whether all stages have run, not only those up to the viewed one.
+    bool isComplete = false;
+    /// Of a complete frame: by the number of ops that the main picture has been through.
+    std::map<std::size_t, QImage> thumbnails;
+
+    const Plan* plan() const { return trace ? &trace->plan() : nullptr; }
+    /// Null for the input, and without a trace.
+    const Step* viewedStep() const { return trace ? trace->plan().step(viewed) : nullptr; }
+    /// Needs a trace.
+    const Snapshot& viewedPoint() const {
+        return viewedStep() ? *viewedStep()->after : *plan()->start;
+    }
+    Image imageAt(const Snapshot& point) const { return trace ? trace->imageAt(point) : Image(); }
+};
+using FramePtr = std::shared_ptr<const Frame>;
+
+} // namespace auglens::ui

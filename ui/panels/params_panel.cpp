@@ -1,0 +1,148 @@
+#include "ui/panels/params_panel.h"
+
+#include "core/transforms/catalogue.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+#include <QToolButton>
+
+namespace auglens::ui {
+
+ParamsPanel::ParamsPanel(Session& session, Previewer& previewer)
+    : m_session(session), m_previewer(previewer),
+      m_help(makeButton("Help", "Explain each argument", "link")),
+      m_reset(makeButton("Reset", "Put all arguments back to the library's defaults", "link")),
+      m_area(new QScrollArea) {
+    m_help->setCheckable(true);
+    m_area->setWidgetResizable(true);
+    m_area->setFocusPolicy(Qt::NoFocus);
+
+    QHBoxLayout* header = makeHeader(m_title);
+    header->setSpacing(4);
+    header->insertWidget(1, m_library, 1);
+    m_library->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_library->setContentsMargins(3, 0, 0, 0);
+    header->addWidget(m_help);
+    header->addWidget(m_reset);
+    makeColumn(this, header, m_area);
+
+    connect(m_help, &QToolButton::toggled, this, &ParamsPanel::showHelp);
+    connect(m_reset, &QToolButton::clicked, this, &ParamsPanel::resetAll);
+    connect(&session.document(), &Document::changed, this, &ParamsPanel::followDocument);
+    connect(&session, &Session::selectionChanged, this, &ParamsPanel::followDocument);
+    connect(&previewer, &Previewer::frameChanged, this, &ParamsPanel::showFrame);
+    followDocument();
+}
+
+const Schema* ParamsPanel::schema() const {
+    const Stage* stage = findStage(m_session.pipeline(), m_session.selected());
+    if (!stage)
+        return &inputSchema();
+    const Transform* transform = findTransform(stage->type);
+    return transform ? &transform->schema : nullptr;
+}
+
+ParamsPanel::Subject ParamsPanel::subject() const {
+    const Stage* stage = findStage(m_session.pipeline(), m_session.selected());
+    if (!stage)
+        return {.type = "Input"};
+    Subject found{stage->id, stage->type, stage->args.keys()};
+    std::erase_if(found.strangers, [known = schema()](const std::string& name) {
+        return known && known->param(name);
+    });
+    return found;
+}
+
+void ParamsPanel::followDocument() {
+    if (const Subject now = subject(); now != m_subject) {
+        rebuild(now);
+        return;
+    }
+    for (ParamRow* row : m_rows)
+        row->refresh();
+}
+
+void ParamsPanel::rebuild(const Subject& subject) {
+    m_subject = subject;
+    m_rows.clear();
+    m_otherDraws.clear();
+    m_title->setText(qt(shortName(subject.type)));
+    m_library->setText(qt(libraryTitle(libraryOf(subject.type))));
+
+    auto* body = new QWidget;
+    auto* column = new QVBoxLayout(body);
+    column->setContentsMargins(12, 0, 12, 10);
+    column->setSpacing(6);
+    const Schema* known = schema();
+    m_summary = makeLabel(known ? qt(known->summary)
+                                : "This stage is not in the catalogue. It is kept and exported as "
+                                  "it is, but not previewed.",
+                          "muted");
+    m_summary->setWordWrap(true);
+    column->addWidget(m_summary);
+    m_reset->setVisible(known && !known->params.empty());
+
+    const auto addRow = [&](const Param& param) {
+        column->addWidget(m_rows.emplace_back(new ParamRow({m_session, subject.id, param})));
+    };
+    for (const std::string& name : subject.strangers)
+        addRow(m_strangers.try_emplace(name, Param{.name = name, .kind = Param::Kind::Data})
+                   .first->second);
+    if (known) {
+        // What is dragged comes first: ranges and sizes, then p, then the settings.
+        std::vector<const Param*> order;
+        order.reserve(known->params.size());
+        for (const Param& param : known->params)
+            order.push_back(&param);
+        const bool hasP = known->param("p") && !known->isContainer;
+        std::ranges::stable_partition(order, [&](const Param* param) {
+            return hasP && (param->required || !param->draws.empty());
+        });
+        for (const Param* param : order)
+            addRow(*param);
+        for (const std::string& name : known->draws) {
+            auto* row = new QHBoxLayout;
+            row->addWidget(makeLabel(qt(name), "muted"));
+            row->addWidget(m_otherDraws.emplace_back(new DrawChip(m_session, subject.id, {name})),
+                           1);
+            column->addLayout(row);
+        }
+    }
+    column->addStretch();
+
+    // Hiding it ends a drag and commits a box that is being typed in.
+    if (QWidget* old = m_area->widget()) {
+        old->hide();
+        m_area->takeWidget()->deleteLater();
+    }
+    m_area->setWidget(body);
+    showHelp();
+    showFrame();
+}
+
+void ParamsPanel::showFrame() {
+    const FramePtr& frame = m_previewer.frame();
+    const Step* step = frame && frame->plan() ? frame->plan()->step(m_session.selected()) : nullptr;
+    for (ParamRow* row : m_rows)
+        row->showStep(step);
+    for (DrawChip* chip : m_otherDraws)
+        chip->follow(step);
+}
+
+void ParamsPanel::showHelp() {
+    m_summary->setVisible(m_help->isChecked() || !schema() || m_rows.empty());
+    for (ParamRow* row : m_rows)
+        row->setHelpVisible(m_help->isChecked());
+}
+
+void ParamsPanel::resetAll() {
+    const Schema* known = schema();
+    m_session.document().edit("Reset Arguments", [&](Pipeline& pipeline) {
+        Stage* stage = findStage(pipeline, m_session.selected());
+        for (const Param& param : known->params)
+            if (!param.required)
+                (stage ? stage->args : pipeline.input).erase(param.name);
+    });
+}
+
+} // namespace auglens::ui

@@ -1,0 +1,142 @@
+#include "ui/panels/viewer.h"
+
+#include "core/render/captions.h"
+#include "core/transforms/catalogue.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QLoggingCategory>
+#include <QToolButton>
+
+namespace auglens::ui {
+namespace {
+
+Q_LOGGING_CATEGORY(timing, "auglens.timing", QtWarningMsg)
+
+/// Every way in which the picture is not simply this stage's result in training.
+QStringList caveats(const Frame& frame) {
+    QStringList found;
+    const Step* step = frame.viewedStep();
+    if (!step)
+        return found;
+    if (frame.hold) {
+        const bool isRange = !frame.hold->draws.empty() && frame.hold->draws[0] != appliedDraw;
+        found.append(!isRange ? "held on" : frame.hold->end == End::Low ? "low end" : "high end");
+    }
+    if (step->outcome != Outcome::Applied)
+        found.append(step->outcome == Outcome::Skipped ? "skipped in this draw"
+                                                       : qt(nameOf(step->outcome)));
+    if (step->inDoubt)
+        found.append("after a stage that is not previewed");
+    if (std::ranges::any_of(frame.planner->stages(), [](const ResolvedStage& each) {
+            return each.enabled && !each.stage->pin.map().empty();
+        }))
+        found.append("pinned");
+    if (frame.trace && frame.trace->costOf(*step).ranOnCpu)
+        found.append("ran on the CPU");
+    return found;
+}
+
+QString channelValues(const Image& image, QPoint pixel, bool named) {
+    const ImageInfo& info = image.info();
+    const char* names = info.channels < 3 ? "YA" : info.order == ColorOrder::Bgr ? "BGRA" : "RGBA";
+    QStringList parts;
+    for (int channel = 0; channel < info.channels; ++channel)
+        parts.append((named ? QString(names[channel]) + ' ' : QString()) +
+                     valueText(image, pixel, channel));
+    return parts.join(named ? "  " : " ");
+}
+
+} // namespace
+
+Viewer::Viewer(Session& session, Previewer& previewer)
+    : m_session(session), m_previewer(previewer),
+      m_fit(makeButton("Fit", "Fit the picture in the view (F)", "link")), m_zoom(new QLineEdit) {
+    m_fit->setCheckable(true);
+    m_zoom->setAccessibleName("Zoom");
+    m_zoom->setAlignment(Qt::AlignRight);
+    m_zoom->setFixedWidth(fontMetrics().horizontalAdvance("25600%") + 14);
+    m_badge->setObjectName("badge");
+    m_badge->hide();
+    m_busy->hide();
+
+    auto* bar = new QWidget;
+    bar->setObjectName("canvasBar");
+    QHBoxLayout* header = makeHeader(m_title);
+    header->setContentsMargins(12, 4, 8, 4);
+    header->insertWidget(1, m_caption);
+    header->insertWidget(2, m_badge, 0, Qt::AlignVCenter);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_busy, m_fit, m_zoom})
+        header->addWidget(widget);
+    bar->setLayout(header);
+    auto* top = new QHBoxLayout;
+    top->addWidget(bar);
+    makeColumn(this, top, m_canvas);
+
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(200);
+    connect(&m_patience, &QTimer::timeout, m_busy, &QWidget::show);
+    connect(&previewer, &Previewer::requested, this, [this] {
+        if (!m_patience.isActive())
+            m_patience.start();
+    });
+    connect(&previewer, &Previewer::frameChanged, this, &Viewer::showFrame);
+    connect(m_canvas, &Canvas::viewChanged, this, &Viewer::showZoom);
+    connect(m_canvas, &Canvas::hoverChanged, this, &Viewer::showReadout);
+    connect(
+        m_canvas, &Canvas::painted, this, [] { qCDebug(timing) << "first picture"; },
+        Qt::SingleShotConnection);
+    connect(m_fit, &QToolButton::clicked, m_canvas, &Canvas::fit);
+    connect(m_zoom, &QLineEdit::returnPressed, this, [this] {
+        if (const double percent = m_zoom->text().remove('%').toDouble(); percent > 0)
+            m_canvas->setZoom(percent / 100);
+        m_canvas->setFocus();
+        showZoom();
+    });
+}
+
+void Viewer::showFrame() {
+    m_patience.stop();
+    m_busy->hide();
+    const Frame& frame = *m_previewer.frame();
+    const Step* step = frame.viewedStep();
+    m_title->setText(step ? qt(shortName(step->type)) : frame.trace ? "Input" : "");
+    m_caption->setText(frame.trace ? qt(imageCaption(frame.viewedPoint().image)) : QString());
+    m_badge->setText(caveats(frame).join(" · "));
+    m_badge->setToolTip(tip(step && !step->reason.empty() ? qt(step->reason) : m_badge->text()));
+    m_badge->setVisible(!m_badge->text().isEmpty());
+    if (frame.trace)
+        m_canvas->setPicture(frame.imageAt(frame.viewedPoint()), frame.display);
+    else
+        m_canvas->setMessage(qt(frame.error) + '.');
+    showReadout();
+}
+
+void Viewer::showZoom() {
+    m_fit->setChecked(m_canvas->isFitted());
+    if (!m_zoom->hasFocus())
+        m_zoom->setText(QString("%1%").arg(qRound(100 * m_canvas->zoom())));
+}
+
+void Viewer::showReadout() {
+    const std::optional<QPoint> pixel = m_canvas->hoveredPixel();
+    if (!pixel) {
+        Q_EMIT readoutChanged({});
+        return;
+    }
+    const Frame& frame = *m_previewer.frame();
+    const Image image = frame.imageAt(frame.viewedPoint());
+    QStringList parts{QString("x %1  y %2").arg(pixel->x()).arg(pixel->y()),
+                      channelValues(image, *pixel, true)};
+    if (image.info().dtype == DType::UInt8)
+        parts.append(toQImage(frame.display).pixelColor(*pixel).name());
+
+    const Step* step = frame.viewedStep();
+    const Transform* transform = step ? findTransform(step->type) : nullptr;
+    if (transform && step->outcome == Outcome::Applied && !transform->schema.isContainer &&
+        !transform->schema.movesPixels())
+        parts.append("was " + channelValues(frame.imageAt(*step->before), *pixel, false));
+    Q_EMIT readoutChanged(parts.join("      "));
+}
+
+} // namespace auglens::ui
