@@ -77,5 +77,6 @@ build() (
         say "Building AugLens (a few minutes the first time)"
         cmake --preset default >&2
     fi
-    [[ $(ninja -C build -n "$@") == *"no work to do"* ]] || ninja -C build "$@" >&2
+    cd build || exit
+    ninja "$@" | sed -u -E '/Re-checking globbed|no work to do/d' >&2
 )

@@ -53,6 +53,7 @@ void MainWindow::buildCommands() {
     buildEditMenu(tools);
     buildViewMenu();
     buildRunControls(tools, fileMenu);
+    tools->setMinimumWidth(tools->sizeHint().width()); // or Export would be the first to vanish
     fileMenu->addSeparator();
     fileMenu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 

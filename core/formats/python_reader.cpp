@@ -73,13 +73,21 @@ private:
                    current().text));
     }
 
-    Value combine(const std::string& symbol, const Value& left, const Value& right) const {
+    Value combine(const std::string& symbol, const Value& left, const Value& right) {
         if (symbol == "+" && left.isText() && right.isText())
             return left.text() + right.text();
         if (symbol == "+" && left.isList() && right.isList()) {
             Value::List both = left.list();
             both.append_range(right.list());
             return left.isTuple() ? Value::tuple(both) : Value(both);
+        }
+        if (symbol == "*" && left.isList() && right.isInteger()) {
+            Value::List repeated;
+            for (std::int64_t copy = 0; copy < right.integer(); ++copy) {
+                spend(extentOf(left).size);
+                repeated.append_range(left.list());
+            }
+            return left.isTuple() ? Value::tuple(repeated) : Value(repeated);
         }
         if (!left.isNumber() || !right.isNumber())
             refuse(fmt("“{}” is worked out only between numbers", symbol));

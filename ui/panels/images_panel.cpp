@@ -45,6 +45,7 @@ protected:
     void updateGeometries() override {
         QListView::updateGeometries();
         verticalScrollBar()->setSingleStep(gridSize().height() / 3);
+        verticalScrollBar()->setEnabled(verticalScrollBar()->maximum() > 0);
     }
 
 private:
@@ -115,9 +116,10 @@ void ImagesPanel::showCounts() {
     m_problems->setVisible(bad > 0);
     if (!dataset)
         return;
+    const QString format = dataset->format == "images" ? "" : " · " + qt(dataset->format);
     const QString all = QString("%L1").arg(dataset->entries.size());
     m_count->setText(m_filter->text().isEmpty()
-                         ? all + " · " + qt(dataset->format)
+                         ? all + format
                          : QString("%L1 of %2").arg(m_model.rowCount()).arg(all));
     m_count->setToolTip(tip(qt(dataset->location.string())));
 }

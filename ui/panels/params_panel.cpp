@@ -19,9 +19,7 @@ ParamsPanel::ParamsPanel(Session& session, Previewer& previewer)
 
     QHBoxLayout* header = makeHeader(m_title);
     header->setSpacing(4);
-    header->insertWidget(1, m_library, 1);
-    m_library->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_library->setContentsMargins(3, 0, 0, 0);
+
     header->addWidget(m_help);
     header->addWidget(m_reset);
     makeColumn(this, header, m_area);
@@ -67,7 +65,7 @@ void ParamsPanel::rebuild(const Subject& subject) {
     m_rows.clear();
     m_otherDraws.clear();
     m_title->setText(qt(shortName(subject.type)));
-    m_library->setText(qt(libraryTitle(libraryOf(subject.type))));
+    m_title->setToolTip(tip(qt(subject.type)));
 
     auto* body = new QWidget;
     auto* column = new QVBoxLayout(body);

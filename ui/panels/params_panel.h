@@ -36,7 +36,7 @@ private:
     /// Rows that wait to be deleted refer to these too, so they are only ever added to.
     std::map<std::string, Param> m_strangers;
     QLabel* m_title = new ElidedLabel("heading");
-    QLabel* m_library = new ElidedLabel("muted");
+
     QToolButton* m_help;
     QToolButton* m_reset;
     QScrollArea* m_area;

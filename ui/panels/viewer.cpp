@@ -101,7 +101,9 @@ void Viewer::showFrame() {
     const Frame& frame = *m_previewer.frame();
     const Step* step = frame.viewedStep();
     m_title->setText(step ? qt(shortName(step->type)) : frame.trace ? "Input" : "");
-    m_caption->setText(frame.trace ? qt(imageCaption(frame.viewedPoint().image)) : QString());
+    const std::string library = step ? libraryTitle(libraryOf(step->type)) + " · " : "";
+    m_caption->setText(frame.trace ? qt(library + imageCaption(frame.viewedPoint().image))
+                                   : QString());
     m_badge->setText(caveats(frame).join(" · "));
     m_badge->setToolTip(tip(step && !step->reason.empty() ? qt(step->reason) : m_badge->text()));
     m_badge->setVisible(!m_badge->text().isEmpty());

@@ -45,7 +45,9 @@ Window overlaps(double start, double end) {
     return window;
 }
 
-Window windowAt(int index, int from, int to, Interpolation interpolation, bool bothShrink) {
+/// `stepped` is the pixel's middle as OpenCV finds it for one mode, by adding up the steps.
+Window windowAt(int index, double stepped, int from, int to, Interpolation interpolation,
+                bool bothShrink) {
     const double growth = static_cast<double>(to) / from;
     const double step = 1 / growth;
     const double centre = (index + 0.5) * step - 0.5;
@@ -53,11 +55,8 @@ Window windowAt(int index, int from, int to, Interpolation interpolation, bool b
     switch (interpolation) {
     case Interpolation::Nearest:
         return {cell, {1}};
-    case Interpolation::NearestExact: {
-        // OpenCV steps in 16-bit fixed point here.
-        const std::int64_t fixedStep = ((std::int64_t{from} << 16) + to / 2) / to;
-        return {static_cast<int>((fixedStep * index + fixedStep / 2 - from % 2) >> 16), {1}};
-    }
+    case Interpolation::NearestExact:
+        return {static_cast<int>(stepped), {1}};
     case Interpolation::Cubic:
         return around(centre, 2, cubic);
     case Interpolation::Lanczos:
@@ -80,8 +79,11 @@ Window windowAt(int index, int from, int to, Interpolation interpolation, bool b
 
 Taps resizeTaps(int from, int to, Interpolation interpolation, bool bothShrink) {
     Taps taps;
+    const double step = static_cast<double>(from) / to;
+    double stepped = step / 2;
     for (int index = 0; index < to; ++index) {
-        const Window window = windowAt(index, from, to, interpolation, bothShrink);
+        const Window window = windowAt(index, stepped, from, to, interpolation, bothShrink);
+        stepped += step;
         double sum = 0;
         for (const double weight : window.weights)
             sum += weight;

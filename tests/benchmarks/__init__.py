@@ -1,0 +1,1 @@
+"""The benchmarks behind `./run bench`; docs/performance.md gives their method."""

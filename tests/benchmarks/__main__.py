@@ -1,0 +1,20 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import pipelines, window
+
+GROUPS = {"window": window.run, "pipelines": pipelines.run}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run bench")
+    parser.add_argument("--only", choices=GROUPS, help="run one group")
+    only = parser.parse_args().only
+    for name, run in GROUPS.items():
+        if only in (None, name):
+            with tempfile.TemporaryDirectory() as folder:
+                run(Path(folder))
+
+
+main()

@@ -1,0 +1,66 @@
+// bench_window PIPELINE DATASET STAGE ARGUMENT: drags that argument's slider in the real window at
+// 60 moves a second, and prints the milliseconds from each move to the paint of its picture.
+
+#include "tests/support/window_driver.h"
+
+#include <QElapsedTimer>
+
+#include <iostream>
+
+using namespace auglens;
+
+namespace {
+
+void runUntil(const std::function<bool()>& isDone) {
+    while (!isDone())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+void pause(qint64 milliseconds) {
+    QEventLoop loop;
+    QTimer::singleShot(static_cast<int>(std::max<qint64>(0, milliseconds)), Qt::PreciseTimer, &loop,
+                       &QEventLoop::quit);
+    loop.exec();
+}
+
+void timeDrag(test::WindowDriver& app, ui::RangeSlider& slider) {
+    ui::Document& document = app.window->session().document();
+    bool isPainted = false;
+    QObject::connect(&app.find<ui::Canvas>(), &ui::Canvas::painted, &slider,
+                     [&] { isPainted = app.frame().planner == document.planner(); });
+    const int reach = slider.width() / 4;
+    QTest::mousePress(&slider, Qt::LeftButton, {}, {slider.width() - 10, 5});
+    app.settle();
+    for (int move = 1; move <= 200; ++move) {
+        const auto before = document.planner();
+        const Image shown = app.picture();
+        QElapsedTimer clock;
+        clock.start();
+        isPainted = false;
+        QTest::mouseMove(&slider, {slider.width() - 10 - 2 * (move % reach), 5});
+        runUntil([&] {
+            return document.planner() == before || app.frame().planner == document.planner();
+        });
+        if (app.picture().data() == shown.data())
+            continue; // a move too small to change the picture needs no paint
+        runUntil([&] { return isPainted; });
+        std::cout << static_cast<double>(clock.nsecsElapsed()) / 1e6 << '\n';
+        pause(16 - clock.elapsed());
+    }
+}
+
+} // namespace
+
+int main(int count, char** arguments) try {
+    const QApplication application(count, arguments);
+    const std::vector<std::string> words(arguments, arguments + count);
+    test::WindowDriver app(words.at(1), words.at(2));
+    app.window->resize(1440, 880);
+    app.window->session().select(words.at(3));
+    app.settle();
+    timeDrag(app, app.find<ui::RangeSlider>(QString::fromStdString(words.at(4))));
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,108 @@
+"""The stages that are compared with their libraries. Every transform needs one."""
+
+import itertools
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from support import SAMPLES
+
+_numbers = itertools.count()
+
+
+def stage(full_type, *children, **args):
+    described = {"type": full_type, "id": f"s{next(_numbers)}", "args": args}
+    return described | ({"stages": list(children)} if children else {})
+
+
+def albu(name, *children, **args):
+    return stage(f"albumentations.{name}", *children, **args)
+
+
+def mm(name, *children, **args):
+    return stage(f"mmpose0.{name}", *children, **args)
+
+
+def picture(kind, width=128, height=90):
+    """Widths are multiples of 64, because OpenCV rounds HSV differently in a row's tail."""
+    rgb = cv2.imread(str(SAMPLES / "coffee.jpg"), cv2.IMREAD_COLOR_RGB)
+    rgb = cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    return {
+        "rgb": rgb,
+        "grey": grey,
+        "rgba": np.dstack([rgb, grey[::-1]]),
+        "float": rgb.astype(np.float32) / 255,
+        "uint16": rgb.astype(np.uint16) * 257,
+    }[kind]
+
+
+@dataclass
+class Case:
+    stage: dict
+    kinds: tuple = ("rgb",)
+
+    @property
+    def name(self):
+        args = ",".join(f"{key}={value}" for key, value in self.stage["args"].items())
+        return f"{self.stage['type']}({args})".replace(" ", "")
+
+
+EVERY_KIND = ("rgb", "grey", "rgba", "float", "uint16")
+USUAL = ("rgb", "grey", "float")
+IMAGENET = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225]}
+TURN = {"rotate": (-40, 40), "scale": (0.7, 1.3), "p": 1}
+
+CASES = [
+    Case(albu("Compose", albu("HorizontalFlip"), albu("Blur", p=0.3), p=0.8)),
+    Case(albu("OneOf", albu("Blur", p=0.2), albu("HorizontalFlip", p=0.6), p=0.7)),
+    Case(albu("OneOf", albu("Compose", albu("Blur"), p=0.1), albu("ChannelShuffle"), p=1)),
+    Case(albu("HorizontalFlip"), EVERY_KIND),
+    *(
+        Case(albu("Resize", height=height, width=width, interpolation=mode), USUAL)
+        for mode in range(7)
+        for height, width in [(41, 77), (150, 201)]
+    ),
+    Case(albu("Resize", height=40, width=200, area_for_downscale="image"), EVERY_KIND),
+    Case(albu("RandomResizedCrop", size=(48, 56)), EVERY_KIND),
+    Case(albu("RandomResizedCrop", size=(32, 32), scale=(0.9, 1), ratio=(0.3, 0.6))),
+    Case(albu("Affine")),
+    Case(albu("Affine", **TURN, shear=(-15, 15), translate_percent=(-0.2, 0.2)), EVERY_KIND),
+    Case(albu("Affine", **TURN, fit_output=True, fill=(10, 200, 90))),
+    Case(albu("Affine", **TURN, keep_ratio=True, translate_px={"x": (-20, 5)}, fill=114)),
+    Case(albu("Affine", scale=(0.5, 3), balanced_scale=True, p=1)),
+    Case(albu("Affine", scale={"y": (0.5, 0.8)}, shear={"x": (5, 20)}, rotate=30, p=1)),
+    *(Case(albu("Affine", **TURN, border_mode=mode)) for mode in range(1, 5)),
+    *(Case(albu("Affine", **TURN, interpolation=mode)) for mode in (0, 2, 3, 4)),
+    Case(albu("RandomBrightnessContrast"), EVERY_KIND),
+    Case(albu("RandomBrightnessContrast", brightness_limit=(0.1, 0.3), contrast_limit=0.5, p=1)),
+    Case(albu("RandomBrightnessContrast", brightness_by_max=False, p=1), USUAL),
+    Case(albu("RandomBrightnessContrast", ensure_safe_range=True, p=1), USUAL),
+    Case(albu("RandomBrightnessContrast", brightness_by_max=False, ensure_safe_range=True, p=1)),
+    Case(albu("ColorJitter"), USUAL),
+    Case(albu("ColorJitter", brightness=0.4, contrast=0.4, saturation=0.4, hue=0.1, p=1), USUAL),
+    Case(albu("ColorJitter", brightness=0, contrast=0, saturation=(0, 2), hue=0, p=1)),
+    Case(albu("ChannelShuffle"), EVERY_KIND),
+    Case(albu("Blur"), EVERY_KIND),
+    Case(albu("Blur", blur_limit=(5, 15), p=1)),
+    Case(albu("MedianBlur"), ("rgb", "grey", "rgba", "float")),
+    Case(albu("MedianBlur", blur_limit=3, p=1)),
+    Case(albu("Normalize"), ("rgb", "grey")),
+    Case(albu("Normalize", mean=0.5, std=0.25, max_pixel_value=1.0), ("float",)),
+    *(
+        Case(albu("Normalize", normalization=mode), USUAL)
+        for mode in ("image", "image_per_channel", "min_max", "min_max_per_channel")
+    ),
+    Case(albu("ToTensorV2"), USUAL),
+    Case(mm("PhotometricDistortion")),
+    Case(mm("PhotometricDistortion", brightness_delta=80, contrast_range=(0.2, 2), hue_delta=60)),
+    Case(
+        mm("Albumentation", albu("ChannelShuffle"), albu("OneOf", albu("Blur"), albu("MedianBlur")))
+    ),
+    Case(mm("Compose", mm("ToTensor"), mm("NormalizeTensor", **IMAGENET))),
+    Case(mm("LoadImageFromFile", to_float32=True)),
+    Case(mm("TopDownGenerateTarget")),
+    Case(mm("TopDownGenerateTargetRegression")),
+    Case(mm("Collect", keys=["img"], meta_keys=["image_file"])),
+]

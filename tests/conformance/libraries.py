@@ -1,0 +1,106 @@
+"""Builds a pipeline in its real library and runs it, recording each stage's random calls."""
+
+from unittest import mock
+
+import albumentations as A
+import cv2
+import numpy as np
+
+from conformance.recorders import NumpyRecorder, PythonRecorder, Tape
+from support import mmpose0
+
+
+def walk(stages):
+    for stage in stages:
+        yield stage
+        yield from walk(stage.get("stages", []))
+
+
+def walk_albumentations(transform):
+    yield transform
+    if isinstance(transform, A.BaseCompose):
+        for child in transform.transforms:
+            yield from walk_albumentations(child)
+
+
+def record_albumentations(transforms, ids, seed):
+    tapes = {}
+    for position, (transform, name) in enumerate(zip(transforms, ids, strict=True)):
+        tape = tapes[name] = Tape()
+        own_seed = seed * 1000 + position
+        transform.py_random = PythonRecorder(own_seed, tape)
+        transform.random_generator = NumpyRecorder(own_seed, tape)
+    return tapes
+
+
+def as_replay(tapes):
+    return {"stages": [{"id": name, "quantiles": list(tape)} for name, tape in tapes.items()]}
+
+
+class Albumentations:
+    def __init__(self, stage):
+        self.transform = self.build(stage)
+        self.ids = [each["id"] for each in walk([stage])]
+
+    def build(self, stage):
+        children = [[self.build(each) for each in stage["stages"]]] if "stages" in stage else []
+        return getattr(A, stage["type"].split(".")[1])(*children, **stage.get("args", {}))
+
+    def run(self, seed, image):
+        tapes = record_albumentations(walk_albumentations(self.transform), self.ids, seed)
+        return {"image": np.asarray(self.transform(image=image.copy())["image"])}, as_replay(tapes)
+
+
+class Mmpose:
+    def __init__(self, stage, folder):
+        self.stages = list(walk([stage]))
+        self.compose = mmpose0.transforms.Compose([self.config(stage)])
+        self.file = folder / "loaded.png"
+
+    def config(self, stage):
+        config = {"type": stage["type"].split(".")[1], **stage.get("args", {})}
+        if "stages" in stage:
+            config["transforms"] = [self.config(each) for each in stage["stages"]]
+        return config
+
+    def record(self, transform, stages, seed):
+        """Yields the tapes of the Albumentations stages that `transform` holds."""
+        next(stages)
+        if hasattr(transform, "aug"):
+            inner = list(walk_albumentations(transform.aug))[1:]
+            yield from record_albumentations(
+                inner, [next(stages)["id"] for _ in inner], seed
+            ).items()
+        else:
+            for child in getattr(transform, "transforms", []):
+                yield from self.record(child, stages, seed)
+
+    def run(self, seed, image):
+        tapes = dict(self.record(self.compose.transforms[0], iter(self.stages), seed))
+        tape = Tape()  # mmpose has one generator, so a case has one stage that draws
+        tapes |= {each["id"]: tape for each in self.stages if each["id"] not in tapes}
+        cv2.imwrite(str(self.file), image[..., ::-1])
+        with mock.patch.object(mmpose0.transforms, "random", NumpyRecorder(seed, tape)):
+            result = self.compose(
+                {"img": image.copy(), "image_file": str(self.file), **self.annotations()}
+            )
+        return {"image": np.asarray(result["img"]), "keys": list(result)}, as_replay(tapes)
+
+    @staticmethod
+    def annotations():
+        """What a data set class supplies to the stages that make targets."""
+        return {
+            "joints_3d": np.full((2, 3), 9, np.float32),
+            "joints_3d_visible": np.ones((2, 3), np.float32),
+            "ann_info": {
+                "num_joints": 2,
+                "image_size": np.array([64, 48]),
+                "heatmap_size": np.array([16, 12]),
+                "joint_weights": np.ones((2, 1), np.float32),
+                "use_different_joint_weights": False,
+            },
+        }
+
+
+def library_for(stage, folder):
+    return Mmpose(stage, folder) if stage["type"].startswith("mmpose0.") else Albumentations(stage)

@@ -1,0 +1,102 @@
+"""Each stage against its real library; docs/agreement.md states the tolerances."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from conformance.cases import CASES, picture
+from conformance.libraries import library_for, walk
+from support.cli import auglens_json
+
+PIXEL_SEEDS = 12
+DISTRIBUTION_SEEDS = 400
+# All seeds are fixed, so this never flakes; some 500 comparisons are held to it.
+SIGNIFICANCE = 1e-5
+
+
+def one_level(source, result):
+    """What one 8-bit level of the source is worth in the result's units."""
+    if result.dtype.kind == "f" and source.dtype.kind != "f":
+        return np.ptp(result) / 255
+    return {"uint8": 1, "uint16": 257}.get(result.dtype.name, max(1, np.ptp(result)) / 255)
+
+
+def assert_same_image(ours, theirs, source):
+    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+    difference = np.abs(ours.astype(np.float64) - theirs) / one_level(source, theirs)
+    assert np.mean(difference <= 1) >= 0.999, f"up to {difference.max():.3g} levels"
+
+
+@pytest.mark.parametrize("device", ["cpu", "torch:cpu"])
+@pytest.mark.parametrize(
+    ("case", "kind"),
+    [pytest.param(case, kind, id=f"{case.name}-{kind}") for case in CASES for kind in case.kinds],
+)
+def test_same_draws_give_same_pixels(case, kind, device, engine, tmp_path):
+    image = picture(kind)
+    library = library_for(case.stage, tmp_path)
+    results, replays = zip(*(library.run(seed, image) for seed in range(PIXEL_SEEDS)), strict=True)
+    for trace, result in zip(
+        engine.run([case.stage], replays, image, device), results, strict=True
+    ):
+        assert_same_image(trace["image"], result["image"], image)
+        if "keys" in result:
+            supplied = library.annotations()
+            assert {item["name"] for item in trace["sample"]} == set(result["keys"]) - set(supplied)
+
+
+def assert_same_distribution(name, ours, theirs):
+    if len(set(map(str, ours + theirs))) == 1:
+        return
+    numbers = [[x for x in side if isinstance(x, int | float)] for side in (ours, theirs)]
+    if all(numbers):
+        assert stats.ks_2samp(*numbers, method="asymp").pvalue > SIGNIFICANCE, name
+    counts = [
+        Counter("number" if isinstance(x, int | float) else str(x) for x in side)
+        for side in (ours, theirs)
+    ]
+    table = [[side[key] for key in counts[0] | counts[1]] for side in counts]
+    assert stats.chi2_contingency(table).pvalue > SIGNIFICANCE, name
+
+
+def draws_by_name(traces):
+    names = {
+        (index, name)
+        for trace in traces
+        for index, stage in enumerate(trace["stages"])
+        for name in stage["draws"]
+    }
+    draws = {
+        key: [trace["stages"][key[0]]["draws"].get(key[1]) for trace in traces] for key in names
+    }
+    draws["applied"] = [str([stage["applied"] for stage in trace["stages"]]) for trace in traces]
+    return draws
+
+
+@pytest.mark.parametrize("case", [pytest.param(case, id=case.name) for case in CASES])
+def test_draws_follow_the_same_distribution(case, engine, tmp_path):
+    image = picture(case.kinds[0], 64, 24)
+    library = library_for(case.stage, tmp_path)
+    is_random = any(each["quantiles"] for each in library.run(0, image)[1]["stages"])
+    seeds = range(DISTRIBUTION_SEEDS if is_random else 3)
+    results, replays = zip(*(library.run(seed, image) for seed in seeds), strict=True)
+    seeded = engine.run([case.stage], [{"seed": seed, "stages": []} for seed in seeds], image)
+
+    ours, theirs = draws_by_name(seeded), draws_by_name(engine.run([case.stage], replays, image))
+    for name in ours.keys() & theirs.keys():
+        assert_same_distribution(name, ours[name], theirs[name])
+
+    # The library's draws above were read through our own code; its pixels were not.
+    def corner(result):
+        return round(float(result["image"][..., :9, :2].mean(dtype=np.float64)), 2)
+
+    assert_same_distribution("pixels", list(map(corner, seeded)), list(map(corner, results)))
+
+
+def test_every_transform_of_a_library_has_a_case():
+    covered = {each["type"] for case in CASES for each in walk([case.stage])}
+    recorded = {"kneron.ToTensor", "kneron.NormalizeTensor"}  # see tests/app/test_photometric.py
+    listed = {each["type"] for each in auglens_json("list")}
+    assert {name for name in listed if not name.startswith("auglens.")} == covered | recorded

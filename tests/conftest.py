@@ -1,0 +1,1 @@
+import support  # noqa: F401 (sets the environment before any test imports a library)

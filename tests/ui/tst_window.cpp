@@ -1,0 +1,284 @@
+#include "core/formats/import.h"
+#include "core/pipeline/edits.h"
+#include "core/transforms/catalogue.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QClipboard>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QListWidget>
+#include <QMenu>
+#include <QMimeData>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QToolButton>
+#include <QTreeWidget>
+
+using namespace auglens;
+using namespace auglens::test;
+using ui::RangeSlider;
+
+namespace {
+
+Path preset(const char* name) {
+    return presetsFolder() / (std::string(name) + ".auglens.yaml");
+}
+
+void drag(RangeSlider& slider, double from, std::initializer_list<double> through) {
+    QTest::mousePress(&slider, Qt::LeftButton, {}, slider.pointOf(from));
+    for (const double value : through)
+        QTest::mouseMove(&slider, slider.pointOf(value));
+}
+
+void type(QWidget& box, const QString& text) {
+    box.setFocus();
+    QTest::keySequence(&box, QKeySequence::SelectAll);
+    QTest::keyClicks(&box, text);
+    QTest::keyClick(&box, Qt::Key_Return);
+}
+
+} // namespace
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void openDragUndoChangeDeviceAndExport() {
+        WindowDriver app(preset("classify"));
+        app.answer({AUGLENS_SOURCE "/tests/data/photometric/"});
+        app.press(QKeySequence::Open);
+        QCOMPARE(app.window->session().dataset()->location.filename(), "photometric");
+        app.find<QLineEdit>("filter").setText("input");
+        app.press(Qt::Key_PageDown);
+        QCOMPARE(app.frame().plan()->sampleName, "input.png");
+
+        app.press(Qt::Key_3);
+        const Image before = app.picture();
+        auto& slider = app.find<RangeSlider>("brightness");
+        drag(slider, 1.4, {1.6, 1.8, 2});
+        app.settle();
+        QCOMPARE(app.frame().viewedStep()->draws["brightness"].number(), 2.0);
+        QTest::mouseRelease(&slider, Qt::LeftButton);
+        app.settle();
+        QCOMPARE(app.pipeline().stages[2].args["brightness"], pairOf(0.6, 2));
+        QVERIFY(!haveSamePixels(app.picture(), before));
+        QVERIFY(app.window->isWindowModified());
+
+        app.press(QKeySequence::Undo);
+        QVERIFY(haveSamePixels(app.picture(), before));
+        QVERIFY(!app.window->isWindowModified());
+        app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_Z);
+
+        QMenu& menu = *app.find<QToolButton>("device").menu();
+        QTimer chooser;
+        connect(&chooser, &QTimer::timeout, &menu, [&] {
+            const QAction* active = menu.activeAction();
+            QTest::keyClick(&menu, active && active->data() == "torch:cpu" ? Qt::Key_Return
+                                                                           : Qt::Key_Down);
+        });
+        chooser.start(10);
+        app.click("device");
+        QTRY_VERIFY_WITH_TIMEOUT(!menu.isVisible(), 60'000);
+        chooser.stop();
+        app.settle();
+        QCOMPARE(app.frame().trace->device(), "torch:cpu");
+        const QList<QAction*> devices = menu.actions();
+        const QAction* missing = *std::ranges::find(devices, QVariant("mps"), &QAction::data);
+        QVERIFY(!missing->isEnabled() && missing->text().contains("Mac"));
+
+        app.click("export");
+        const std::string previewed = app.find<QPlainTextEdit>().toPlainText().toStdString();
+        VERIFY_CONTAINS(previewed, "brightness=(0.6, 2.0)");
+        app.click("copy");
+        QCOMPARE(QApplication::clipboard()->text().toStdString(), previewed);
+        writeFileAtomically(app.folder() / "out.py", "mine");
+        app.answer({(app.folder() / "out.py").c_str(), "Yes"});
+        app.click("write");
+        VERIFY_CONTAINS(app.messages, "already exists");
+        QCOMPARE(readFile(app.folder() / "out.py", 1 << 20), previewed);
+    }
+
+    void aHeldHandleShowsItsEndOnASkippedStage() {
+        WindowDriver app(preset("pose"));
+        app.window->session().document().edit(
+            "", [](Pipeline& pipeline) { findStage(pipeline, "OneOf")->args.set("p", 0); });
+        app.window->session().select("Blur");
+        app.settle();
+        const Pipeline before = app.pipeline();
+        auto& slider = app.find<RangeSlider>("blur_limit");
+        drag(slider, 3, {31});
+        app.settle();
+        QCOMPARE(app.frame().viewedStep()->draws["kernel"], Value(31));
+        QCOMPARE(app.find<QLabel>("badge").text(), "high end");
+
+        QTest::mouseMove(&slider, slider.pointOf(3));
+        QTest::mouseRelease(&slider, Qt::LeftButton);
+        app.settle();
+        QCOMPARE(app.frame().viewedStep()->outcome, Outcome::Skipped);
+        QVERIFY(app.pipeline() == before);
+        QCOMPARE(app.window->session().document().history().count(), 1);
+    }
+
+    void aDeltaMirrorsItsHandlesAndResets() {
+        WindowDriver app(preset("pose"));
+        auto& slider = app.find<RangeSlider>("hue_delta");
+        drag(slider, -18, {-90});
+        QTest::mouseRelease(&slider, Qt::LeftButton);
+        QVERIFY(app.pipeline().stages[0].args["hue_delta"].isInteger());
+        QCOMPARE(app.pipeline().stages[0].args["hue_delta"], Value(90));
+        app.click("reset hue_delta");
+        QVERIFY(!app.pipeline().stages[0].args.find("hue_delta"));
+    }
+
+    void boxesEditOnlyWhenMeantTo() {
+        WindowDriver app(preset("classify"));
+        auto& box = app.find<QDoubleSpinBox>("ratio high");
+        QWheelEvent wheel({5, 5}, {}, {}, {0, 120}, {}, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&box, &wheel);
+        box.setFocus();
+        QTest::keyClick(&box, Qt::Key_Return); // it shows 4/3 rounded
+        QVERIFY(!app.window->isWindowModified());
+        type(box, "0.5");
+        QCOMPARE(app.pipeline().stages[0].args["ratio"], pairOf(0.5, 0.5));
+        app.press(QKeySequence::Undo);
+        QVERIFY(!app.window->isWindowModified());
+    }
+
+    void aPinSurvivesAReroll() {
+        WindowDriver app(preset("classify"));
+        const Value before = app.frame().viewedStep()->draws;
+        app.click("pin scale");
+        app.press(Qt::Key_R);
+        QCOMPARE(app.pipeline().seed, 43);
+        QCOMPARE(app.frame().viewedStep()->draws["scale"], before["scale"]);
+        QVERIFY(app.frame().viewedStep()->draws["top"] != before["top"]);
+        QCOMPARE(app.find<QLabel>("badge").text(), "pinned");
+    }
+
+    void stagesAreAddedAndProblemsFollow() {
+        WindowDriver app(preset("classify"));
+        app.press(Qt::Key_End);
+        app.click("addStage");
+        type(*app.find<QFrame>("popup").findChild<QLineEdit*>(), "median");
+        app.settle();
+        QCOMPARE(app.pipeline().stages.back().type, "albumentations.MedianBlur");
+        const auto& problems = app.find<QListWidget>("problems");
+        VERIFY_CONTAINS(problems.item(0)->text().toStdString(), "MedianBlur needs a NumPy array");
+        app.click("export");
+        QVERIFY(!app.find<QAbstractButton>("write").isEnabled());
+        QTest::keyClick(&app.find<QDialog>(), Qt::Key_Escape);
+        app.settle();
+
+        app.press(Qt::CTRL | Qt::Key_H);
+        QCOMPARE(problems.item(0)->text(), "None found.");
+        app.press(Qt::CTRL | Qt::Key_D);
+        QCOMPARE(app.window->session().selected(), "MedianBlur_2");
+        app.press(QKeySequence::Delete);
+        QCOMPARE(app.pipeline().stages.size(), 6);
+        QCOMPARE(app.window->session().selected(), "MedianBlur");
+    }
+
+    void everySliderOfEveryStageEditsAndFits() {
+        WindowDriver app(preset("classify"));
+        ui::Session& session = app.window->session();
+        for (const std::string& type : catalogueTypes()) {
+            Pipeline pipeline;
+            const std::string id = insertStage(pipeline, {}, newStage(type));
+            session.document().replace(pipeline, {});
+            session.select(id);
+            app.settle();
+            const QScrollArea& area = app.find<QScrollArea>();
+            QVERIFY2(area.widget()->width() <= area.viewport()->width(), type.c_str());
+            for (RangeSlider* slider : area.widget()->findChildren<RangeSlider*>()) {
+                QTest::mouseClick(slider, Qt::LeftButton, {}, {slider->width() * 2 / 3, 5});
+                QTest::keyClick(slider, Qt::Key_Right);
+                QVERIFY2(app.pipeline() != pipeline, qPrintable(slider->objectName()));
+                QVERIFY2(session.document().planner()->stages()[0].refusal.empty(),
+                         qPrintable(slider->objectName()));
+                session.document().history().setIndex(0);
+            }
+        }
+    }
+
+    void theReadoutGivesTrueValues() {
+        WindowDriver app(preset("classify"));
+        app.press(Qt::Key_End);
+        auto& canvas = app.find<ui::Canvas>();
+        QTest::mouseMove(app.window->windowHandle(),
+                         canvas.mapTo(app.window.get(),
+                                      canvas.imageToWidget().map(QPointF(30.5, 20.5)).toPoint()));
+        const double red = resultOf(*app.frame().plan()).at(20, 30, 0);
+        VERIFY_CONTAINS(app.find<QLabel>("readout").text().toStdString(),
+                        std::format("x 30  y 20      R {:.4g}", red));
+    }
+
+    void savingNeverLosesWork() {
+        WindowDriver app(preset("classify"));
+        const Path file = app.folder() / "mine.yaml";
+        writeFileAtomically(file, "# why\nstages: [albumentations.Blur]\n");
+        app.window->openAny(file);
+        app.press(Qt::Key_R);
+
+        app.answer({"Cancel"});
+        QVERIFY(!app.window->close());
+        app.answer({"Save", "Cancel"});
+        QVERIFY(!app.window->close());
+        VERIFY_CONTAINS(app.messages, "has comments");
+        VERIFY_CONTAINS(readFile(file, 99), "# why");
+
+        writeFileAtomically(app.folder() / "broken.yaml", "stages: [\n");
+        app.answer({"OK"});
+        app.window->openAny(app.folder() / "broken.yaml");
+        VERIFY_CONTAINS(app.messages, "broken.yaml: line ");
+        app.settle();
+        app.answer({"Save and Drop"});
+        app.press(QKeySequence::Save);
+        QCOMPARE(importPipeline(file).pipeline.seed, 1);
+        QVERIFY(app.window->close());
+    }
+
+    void anImportedFileIsNeverSavedOver() {
+        WindowDriver app(preset("classify"));
+        const Path file = app.folder() / "theirs.yaml";
+        writeFileAtomically(file, "train_pipeline: [{type: ToTensor}]");
+        app.answer({"Kneron"});
+        app.window->openAny(file);
+        QCOMPARE(app.pipeline().stages.at(0).type, "kneron.ToTensor");
+        app.settle();
+        app.answer({file.c_str(), "Yes", "OK"});
+        app.press(QKeySequence::Save);
+        VERIFY_CONTAINS(app.messages, "imported from");
+        QCOMPARE(readFile(file, 99), "train_pipeline: [{type: ToTensor}]");
+    }
+
+    void aDroppedFolderOpensAndListsWhatIsUnreadable() {
+        WindowDriver app(preset("classify"));
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(AUGLENS_SOURCE "/tests/data/awkward/files")});
+        QDragEnterEvent enter(QPointF(9, 9), Qt::CopyAction, &data, {}, {});
+        QDropEvent drop({9, 9}, Qt::CopyAction, &data, {}, {});
+        QApplication::sendEvent(app.window.get(), &enter);
+        QApplication::sendEvent(app.window.get(), &drop);
+        QTRY_COMPARE(app.window->session().dataset()->location.filename(), "files");
+        app.settle();
+        app.click("unreadable");
+        const QList<QTreeWidgetItem*> found =
+            app.find<QTreeWidget>().findItems("empty.jpg", Qt::MatchExactly);
+        QCOMPARE(found.at(0)->text(1), "the file is empty");
+    }
+
+    void theLayoutFitsASmallScreenAndIsRemembered() {
+        WindowDriver app(preset("pose"));
+        QVERIFY(QRect(0, 0, 1280, 660).contains(QRect({}, app.window->minimumSizeHint())));
+        auto& side = app.find<QSplitter>("layout/side");
+        side.setSizes({120, side.height() - 121});
+        QVERIFY(app.window->close());
+        app.start(preset("pose"));
+        QCOMPARE(app.find<QSplitter>("layout/side").sizes().first(), 120);
+    }
+};
+
+QTEST_MAIN(WindowTest)
+#include "tst_window.moc"
