@@ -20,4 +20,5 @@ set_source_files_properties(backends/devices.cpp PROPERTIES SKIP_PRECOMPILE_HEAD
     "AUGLENS_OPS_DIGEST=\"${AUGLENS_OPS_DIGEST}\";AUGLENS_PLUGIN_FILE=\"$<TARGET_FILE_NAME:auglens_torch>\"")
 # The targets left out would be compiled to the same code as their neighbours.
 set_source_files_properties(backends/cpu/pointwise_pass.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
     COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

@@ -29,7 +29,7 @@ Image reduced(const Image& display, int width, int height) {
     // Halving is OpenCV's fastest average, and hides most of what sampling alone would alias.
     std::vector<Op> ops;
     if (display.info().width > 2 * width && display.info().height > 2 * height)
-        ops.emplace_back(op::Resize{2 * width, 2 * height});
+        ops.emplace_back(op::Resize{2 * width, 2 * height, op::Interpolation::Nearest});
     ops.emplace_back(op::Resize{width, height});
     return cpuBackend()->runOne(display, ops);
 }

@@ -7,6 +7,8 @@
 
 #include <QGuiApplication>
 
+#include <condition_variable>
+
 namespace auglens::ui {
 
 /// Keeps what the last frame was made from, so that an edit redoes only what it affects.
@@ -42,7 +44,15 @@ public:
 
     /// Returns false if it was stopped.
     bool renderRest(Frame& frame, Trace trace, QSize box, const std::stop_token& stop) {
-        const bool finished = trace.runAll(stop);
+        // During a drag, slow later stages would hold up the next picture, so they wait for a
+        // pause.
+        if (frame.hold && m_restTook > slowRest) {
+            std::mutex mutex;
+            std::unique_lock lock(mutex);
+            std::condition_variable_any().wait_for(lock, stop, dragPause, [] { return false; });
+        }
+        const auto started = std::chrono::steady_clock::now();
+        const bool finished = !stop.stop_requested() && trace.runAll(stop);
         m_last = trace;
         if (!finished)
             return false;
@@ -62,10 +72,14 @@ public:
             make(*step.after);
         m_thumbnails = std::move(made);
         frame.trace = std::move(trace);
+        m_restTook = std::chrono::steady_clock::now() - started;
         return !stop.stop_requested();
     }
 
 private:
+    static constexpr std::chrono::milliseconds slowRest{5};
+    static constexpr std::chrono::milliseconds dragPause{80};
+
     struct Thumbnail {
         Image source;
         QImage picture;
@@ -83,6 +97,7 @@ private:
     std::string m_device;
     std::shared_ptr<const Backend> m_backend;
     std::optional<Trace> m_last;
+    std::chrono::nanoseconds m_restTook{};
     Image m_viewed;
     Image m_display;
     std::map<std::size_t, Thumbnail> m_thumbnails;

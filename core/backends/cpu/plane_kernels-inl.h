@@ -157,8 +157,8 @@ inline void rgbToHsv(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blu
 }
 
 /// The way back, truncating as OpenCV's vector lanes do. Hues run to 180 inclusive.
-inline void hsvToRgb(std::uint8_t* hues, std::uint8_t* saturations, std::uint8_t* values,
-                     int count) {
+HWY_FLATTEN inline void hsvToRgb(std::uint8_t* hues, std::uint8_t* saturations,
+                                 std::uint8_t* values, int count) {
     for (int i = 0; i < count; i += floatLanes()) {
         const FloatVector sixths = hn::Mul(loadFloats(hues + i), all(6.0F / 180));
         const FloatVector minusS = hn::Mul(loadFloats(saturations + i), all(-1.0F / 255));
@@ -226,7 +226,7 @@ void mapLinear(const op::Linear& linear, int channel, const Source* from, float*
             x = hn::IfThenElse(hn::Lt(x, low), low, hn::IfThenElse(hn::Gt(x, high), high, x));
         if (isWhole)
             x = hn::IfThenZeroElse(hn::IsNaN(x), truncates ? hn::Trunc(x) : hn::Round(x));
-        hn::Store(x, Floats(), to + i);
+        hn::StoreU(x, Floats(), to + i);
     }
 }
 

@@ -37,6 +37,10 @@ bool PointwiseChain::append(const Op& op) {
 
 void PointwiseChain::appendLinear(const op::Linear& linear) {
     if (m_output.dtype != DType::UInt8 || linear.dtype != DType::UInt8) {
+        // A Linear casts its input to float32 anyway.
+        const auto* last = m_steps.empty() ? nullptr : std::get_if<op::Linear>(&m_steps.back());
+        if (last && *last == op::Linear{})
+            m_steps.pop_back();
         m_steps.emplace_back(linear);
         return;
     }

@@ -78,6 +78,19 @@ public:
         m_inBytes = linear.dtype == DType::UInt8;
     }
 
+    /// The last step and the store in one, which is how most tensors are made. Returns false, and
+    /// does nothing, where that is not possible.
+    bool mapIntoPlanes(const op::Linear& linear, const Image& image, int y, int x) const {
+        const ImageInfo& info = image.info();
+        if (!m_inBytes || info.dtype != DType::Float32 || info.layout != Layout::CHW ||
+            m_count % floatLanes() != 0)
+            return false;
+        for (int channel = 0; channel < m_channels; ++channel)
+            mapLinear(linear, channel, m_bytes[channel],
+                      reinterpret_cast<float*>(image.row(channel * info.height + y)) + x, m_count);
+        return true;
+    }
+
 private:
     template <class Held>
     using Planes = Held[maxChannels][tilePixels]; // NOLINT(modernize-avoid-c-arrays)
@@ -137,15 +150,20 @@ void runTiles(const Image& input, const Image& output, std::span<const Pointwise
               int first, int last) {
     const int width = input.info().width;
     const bool rowsAdjoin = input.isContiguous();
+    const auto* closing = steps.empty() ? nullptr : std::get_if<op::Linear>(&steps.back());
     Tile tile;
     for (int pixel = first; pixel < last;) {
         const int y = pixel / width;
         const int x = pixel % width;
         const int count = std::min({tilePixels, last - pixel, rowsAdjoin ? tilePixels : width - x});
         tile.load(input, y, x, count);
-        for (const PointwiseStep& step : steps)
+        for (const PointwiseStep& step : steps.first(steps.size() - (closing ? 1 : 0)))
             std::visit(tile, step);
-        tile.store(output, y, x);
+        if (!closing || !tile.mapIntoPlanes(*closing, output, y, x)) {
+            if (closing)
+                tile(*closing);
+            tile.store(output, y, x);
+        }
         pixel += count;
     }
 }
