@@ -70,13 +70,12 @@ ensure_reference_libraries() {
     printf '%s\n' "$wanted" >"$stamp"
 }
 
-build() (
-    export PATH="$environment/bin:$PATH"
-    cd "$root" || exit
-    if [[ ! -f build/build.ninja ]]; then
+build() {
+    local -x PATH="$environment/bin:$PATH"
+    if [[ ! -f $root/build/build.ninja ]]; then
         say "Building AugLens (a few minutes the first time)"
-        cmake --preset default >&2
+        cmake -S "$root" --preset default >&2
     fi
-    cd build || exit
-    ninja "$@" | sed -u -E '/Re-checking globbed|no work to do/d' >&2
-)
+    ninja -C "$root/build" "$@" |
+        sed -u -E '/Entering directory|Re-checking globbed|no work to do/d' >&2
+}

@@ -63,7 +63,7 @@ void MainWindow::layOutPanels() {
     QWidget* middle = split("middle", Qt::Vertical,
                             {m_viewer, new ProblemsPanel(m_session, m_checker)}, {300, 100}, 0);
     QWidget* side = split("side", Qt::Vertical,
-                          {m_pipeline, new ParamsPanel(m_session, m_previewer)}, {240, 200}, 1);
+                          {m_pipeline, new ParamsPanel(m_session, m_previewer)}, {270, 200}, 1);
     side->setMinimumWidth(300);
     setCentralWidget(
         split("columns", Qt::Horizontal, {m_images, middle, side}, {224, 400, 336}, 1));

@@ -28,7 +28,9 @@ def environment(folder: Path) -> dict[str, str]:
 
 def numbers_from(program: str, folder: Path, *arguments: object) -> list[float]:
     command = [str(BIN / program), *map(str, arguments)]
-    done = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
+    done = subprocess.run(
+        command, env=environment(folder), capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise RuntimeError(f"{program} failed: {done.stderr}")
     return [float(word) for word in done.stdout.split()]

@@ -10,7 +10,11 @@ from support import BIN
 
 def auglens(*arguments, status=0, **options):
     done = subprocess.run(
-        [BIN / "auglens", *map(str, arguments)], capture_output=True, text=True, **options
+        [BIN / "auglens", *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        check=False,
+        **options,
     )
     assert status is None or done.returncode == status, done.stdout + done.stderr
     return done

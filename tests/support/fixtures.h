@@ -9,7 +9,7 @@
 /// Passes if the text holds the fragment, and shows the text if not.
 #define VERIFY_CONTAINS(text, fragment)                                                            \
     do {                                                                                           \
-        const std::string whole = (text);                                                          \
+        const std::string whole = std::string() + (text);                                          \
         QVERIFY2(whole.contains(fragment), whole.c_str());                                         \
     } while (false)
 

@@ -106,7 +106,7 @@ private Q_SLOTS:
             "", [](Pipeline& pipeline) { findStage(pipeline, "OneOf")->args.set("p", 0); });
         app.window->session().select("Blur");
         app.settle();
-        const Pipeline before = app.pipeline();
+        const auto before = app.window->session().document().planner();
         auto& slider = app.find<RangeSlider>("blur_limit");
         drag(slider, 3, {31});
         app.settle();
@@ -117,7 +117,7 @@ private Q_SLOTS:
         QTest::mouseRelease(&slider, Qt::LeftButton);
         app.settle();
         QCOMPARE(app.frame().viewedStep()->outcome, Outcome::Skipped);
-        QVERIFY(app.pipeline() == before);
+        QVERIFY(app.pipeline() == before->pipeline());
         QCOMPARE(app.window->session().document().history().count(), 1);
     }
 

@@ -71,7 +71,7 @@ QVariant ImageListModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid())
         return {};
     const std::size_t entry = m_rows[index.row()];
-    const QString name = qt(m_dataset->entries[entry].name);
+    QString name = qt(m_dataset->entries[entry].name);
     const auto bad = m_checker.unreadable().find(entry);
     const QString cause = bad == m_checker.unreadable().end() ? QString() : bad->second;
     if (role == Qt::DisplayRole)

@@ -57,6 +57,7 @@ Viewer::Viewer(Session& session, Previewer& previewer)
     m_zoom->setAlignment(Qt::AlignRight);
     m_zoom->setFixedWidth(fontMetrics().horizontalAdvance("25600%") + 14);
     m_badge->setObjectName("badge");
+    m_badge->setAlignment(Qt::AlignCenter);
     m_badge->hide();
     m_busy->hide();
 

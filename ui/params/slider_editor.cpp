@@ -87,7 +87,7 @@ private:
             return param().whole ? Value(std::llround(x)) : Value(x);
         };
         if (mode() == Mode::Pair) {
-            const Value pair = pairOf(number(range.low), number(range.high));
+            Value pair = pairOf(number(range.low), number(range.high));
             if (!value.isMap())
                 return pair;
             value.set(part == 0 ? "x" : "y", pair);

@@ -11,7 +11,7 @@ namespace {
 /// Keeps whole numbers within what the schema accepts.
 constexpr double largest = 1e8;
 
-Value typedNumber(QString text) {
+Value typedNumber(const QString& text) {
     return numberIn(text.trimmed().replace(',', '.').toStdString());
 }
 
@@ -21,7 +21,6 @@ NumberBox::NumberBox(Range limits, double step) {
     setDecimals(step >= 1 ? 0 : 15);
     setRange(std::max(limits.low, -largest), std::min(limits.high, largest));
     setSingleStep(step);
-    setButtonSymbols(NoButtons);
     setAlignment(Qt::AlignRight);
     setKeyboardTracking(false);
     setCorrectionMode(CorrectToPreviousValue);

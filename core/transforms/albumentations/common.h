@@ -7,8 +7,9 @@ namespace auglens::albumentations {
 
 using Kind = Param::Kind;
 
-inline const std::vector<Target> allTargets{Target::Image, Target::Mask, Target::Boxes,
-                                            Target::Keypoints};
+inline std::vector<Target> allTargets() {
+    return {Target::Image, Target::Mask, Target::Boxes, Target::Keypoints};
+}
 
 Param probability(double initial);
 /// A required length in pixels.

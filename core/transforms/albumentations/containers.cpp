@@ -143,7 +143,7 @@ Transform compose() {
                      .help = "The library's own seed. The preview uses the pipeline's."},
                     flag("save_applied_params", false, "Returns what was drawn with the result."),
                     probability(1)},
-         .touches = allTargets,
+         .touches = allTargets(),
          .isContainer = true},
         planCompose,
         reviewCompose};
@@ -156,7 +156,7 @@ Transform oneOf() {
                        .params = {probability(0.5)},
                        .draws = {"choice"},
                        .needs = {},
-                       .touches = allTargets,
+                       .touches = allTargets(),
                        .isContainer = true},
             .plan = [](StageContext& stage) { stage.runOneChild(); },
             .shareOut =

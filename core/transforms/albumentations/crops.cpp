@@ -80,7 +80,7 @@ Transform randomResizedCrop() {
                         areaForDownscale(),
                         probability(1)},
              .draws = {"top", "left"},
-             .touches = allTargets},
+             .touches = allTargets()},
             [](StageContext& stage) {
                 stage.move(drawResizedCrop(stage));
                 const std::vector<double> size = stage.args.numbers("size");
@@ -102,7 +102,7 @@ Transform resize() {
                         side("width", 256, "The width of the result."),
                         interpolation(Resampler::Resize), maskInterpolation(Resampler::Resize),
                         areaForDownscale(), probability(1)},
-             .touches = allTargets},
+             .touches = allTargets()},
             [](StageContext& stage) {
                 resizeTo(stage, stage.args.whole("width"), stage.args.whole("height"));
             }};

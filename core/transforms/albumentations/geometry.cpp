@@ -171,7 +171,7 @@ Transform affine() {
                                "Whether a turned box encloses its corners or its ellipse."),
                     flag("balanced_scale", false, "Zooms in and out equally often."), borderMode(),
                     fill(), fillMask(), probability(0.5)},
-         .touches = allTargets},
+         .touches = allTargets()},
         planAffine,
         [](const Args& args) -> std::vector<Problem> {
             if (!args.flag("keep_ratio") ||
@@ -187,7 +187,7 @@ Transform horizontalFlip() {
              .family = "Geometry",
              .summary = "Mirrors left and right.",
              .params = {probability(0.5)},
-             .touches = allTargets},
+             .touches = allTargets()},
             [](StageContext& stage) { stage.move(op::Flip{}); }};
 }
 
