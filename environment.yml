@@ -19,7 +19,6 @@ dependencies:
   - nlohmann_json=3.12
   - simdjson=4.6
   - pugixml=1.15
-  - libpng=1.6
   - zlib=1.3
   - cli11=2.7
   # Tests and linters; the PyPI side is in tests/requirements.txt

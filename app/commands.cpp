@@ -1,11 +1,14 @@
 #include "app/commands.h"
 
+#include "app/console.h"
 #include "core/checks/representatives.h"
 #include "core/formats/json.h"
 #include "core/formats/trace_file.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+
+#include <ranges>
 
 namespace auglens::app {
 namespace {
@@ -54,8 +57,14 @@ Plan planItem(const Options& options, const Planner& planner, const Dataset& dat
         how.seed = options.seed;
 
     const std::size_t index = item.empty() ? 0 : dataset.indexOf(item);
+    std::vector<std::string> faults;
     const Sample sample = aboutFile(dataset.sourceOf(index).file,
-                                    [&] { return dataset.load(index, planner.input()); });
+                                    [&] { return dataset.load(index, planner.input(), &faults); });
+    for (const FileProblem& problem : dataset.problems)
+        if (problem.file == dataset.entries[index].labelFile && problem.severity == Severity::Error)
+            faults.push_back(fmt("{}: {}", problem.file, problem.message));
+    for (const std::string& fault : faults | std::views::take(20))
+        printMessage(Severity::Warning, fault + '.', stderr);
     return planner.plan(sample, dataset.entries[index].name, how);
 }
 

@@ -107,7 +107,16 @@ private:
                },
                "Where the channels are in a .npy array that could be read both ways")
             ->check(CLI::IsMember({"first", "last"}));
-        return app.add_option(name, m_options.dataset, "A folder or one image")->type_name("PATH");
+        app.add_option("--images", options.images, "The folder of pictures, if it is not found")
+            ->type_name("DIR");
+        app.add_option("--labels", options.labels,
+                       "A COCO file, a data.yaml, or a folder of YOLO or VOC files")
+            ->type_name("PATH");
+        app.add_option("--masks", options.masks, "The folder of class masks")->type_name("DIR");
+        app.add_option("--split", options.split, "Only this split, such as val")->type_name("NAME");
+        return app
+            .add_option(name, m_options.dataset, "A folder, one image, or an annotation file")
+            ->type_name("PATH");
     }
 
     void addRun(CLI::App& app) {

@@ -16,7 +16,13 @@ constexpr std::array resultNames{"image.npy", "mask.npy", "sheet.png"};
 
 /// An earlier trace is replaced, but nothing of the user's own.
 void requireUsableFolder(const Path& folder, const Dataset& dataset) {
-    if (fs::is_directory(dataset.location) && isInside(folder, dataset.location))
+    // The folder around a single picture is not a data set.
+    const bool isOnePicture = dataset.location.filename() == dataset.entries[0].file;
+    const auto isIn = [&](const Path& part) {
+        return fs::is_directory(part) && isInside(folder, part);
+    };
+    if (isIn(dataset.location) || isIn(dataset.options.labels) || isIn(dataset.options.masks) ||
+        (!isOnePicture && isIn(dataset.root)))
         throw Error(fmt("{} is inside the data set, which AugLens never writes to. Choose another "
                         "folder for --out.",
                         folder.string()));
@@ -27,7 +33,8 @@ void requireUsableFolder(const Path& folder, const Dataset& dataset) {
                             (folder / name).string()));
 }
 
-void writeResults(const Path& folder, const Trace& trace, const Value& described) {
+void writeResults(const Path& folder, const Trace& trace, const Value& described,
+                  const InputSpec& input) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error)
@@ -36,9 +43,13 @@ void writeResults(const Path& folder, const Trace& trace, const Value& described
     // Otherwise an earlier run's image could pass for the result of one that gives none.
     for (const char* name : resultNames)
         fs::remove(folder / name);
-    writeFileAtomically(folder / "sheet.png", encodePng(stageSheet(trace)));
-    if (!trace.plan().stop())
-        writeFileAtomically(folder / "image.npy", encodeNpy(trace.imageAt(*trace.plan().end)));
+    writeFileAtomically(folder / "sheet.png", encodePng(stageSheet(trace, input.ignoreIndex)));
+    const Plan& plan = trace.plan();
+    if (!plan.stop())
+        writeFileAtomically(folder / "image.npy", encodeNpy(trace.imageAt(*plan.end)));
+    if (!plan.stop() && plan.maskLane)
+        writeFileAtomically(folder / "mask.npy",
+                            encodeNpy(trace.imageAt(*plan.end, *plan.maskLane)));
 }
 
 void printSteps(const Trace& trace) {
@@ -54,6 +65,11 @@ void printSteps(const Trace& trace) {
                         timeCaption(cost.milliseconds), cost.ranOnCpu ? ", on the CPU" : "");
         printLine(line);
     }
+    for (const Object& object :
+         plan.end->objects ? std::span(plan.end->objects->list) : std::span<const Object>())
+        if (const std::vector<std::string> history = plan.historyOf(object); !history.empty())
+            printLine(fmt("{} {}: {}", plan.end->objects->classOf(object).name, object.id,
+                          join(history, "; ")));
 }
 
 } // namespace
@@ -65,7 +81,7 @@ int runTrace(const Options& options) {
     Trace trace(planItem(options, planner, dataset), openDevice(options.device));
     trace.runAll();
     const Value described = toValue(trace);
-    writeResults(options.out, trace, described);
+    writeResults(options.out, trace, described, planner.input());
 
     if (options.json) {
         printJson(described);

@@ -17,7 +17,7 @@ int writeSheetInstead(const Options& options) {
     trace.runAll();
     const Path file = ui::cacheFolder() / "sheet.png";
     std::filesystem::create_directories(file.parent_path());
-    writeFileAtomically(file, encodePng(stageSheet(trace)));
+    writeFileAtomically(file, encodePng(stageSheet(trace, planner.input().ignoreIndex)));
     printLine(fmt("There is no display, so the stage sheet was written to {}", file.string()));
 
     const Step* stop = trace.plan().stop();
@@ -31,7 +31,9 @@ int writeSheetInstead(const Options& options) {
 int runWindow(const Options& options) {
     Options filled = options;
     if (filled.dataset.empty())
-        filled.dataset = samplesFolder().string();
+        filled.dataset = (options.datasetOptions.images.empty() ? samplesFolder()
+                                                                : options.datasetOptions.images)
+                             .string();
     if (filled.pipeline.empty())
         filled.pipeline = startingPreset().string();
     if (!ui::hasDisplay())

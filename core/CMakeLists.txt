@@ -2,6 +2,9 @@ find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(hwy REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(ops/ops.cmake)
 add_subdirectory(backends/torch)
@@ -12,12 +15,16 @@ add_library(auglens_core STATIC ${sources})
 target_link_libraries(auglens_core
     PUBLIC auglens_ops
     PRIVATE opencv_core opencv_imgproc opencv_imgcodecs hwy::hwy yaml-cpp::yaml-cpp
-            nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+            nlohmann_json::nlohmann_json simdjson::simdjson pugixml::pugixml ZLIB::ZLIB
+            ${CMAKE_DL_LIBS})
 target_precompile_headers(auglens_core PRIVATE
     <algorithm> <filesystem> <format> <fstream> <functional> <map> <memory> <variant>)
 set_source_files_properties(backends/devices.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS
     "AUGLENS_OPS_DIGEST=\"${AUGLENS_OPS_DIGEST}\";AUGLENS_PLUGIN_FILE=\"$<TARGET_FILE_NAME:auglens_torch>\"")
+# Its plain loops are left to the vectoriser.
+set_source_files_properties(backends/cpu/opencv_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # The targets left out would be compiled to the same code as their neighbours.
 set_source_files_properties(backends/cpu/pointwise_pass.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>

@@ -20,12 +20,13 @@ public:
     void reopen(const std::function<void(DatasetOptions&)>& change = {});
     void chooseFolder();
     void chooseFile();
+    void chooseParts();
     void cancel();
 
     bool isIdle() const { return m_job.isIdle(); }
 
 Q_SIGNALS:
-    /// What is being opened; empty once that has ended.
+    /// How far the opening is; empty once that has ended.
     void busyChanged(const QString& what);
 
 private:

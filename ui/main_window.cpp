@@ -21,7 +21,7 @@
 namespace auglens::ui {
 
 MainWindow::MainWindow()
-    : m_images(new ImagesPanel(m_session, m_checker)),
+    : m_images(new ImagesPanel(m_session, m_checker, m_opener)),
       m_pipeline(new PipelinePanel(m_session, m_checker)),
       m_viewer(new Viewer(m_session, m_previewer)) {
     setAcceptDrops(true);
@@ -86,7 +86,7 @@ void MainWindow::buildStatusBar() {
     connect(cancel, &QToolButton::clicked, &m_opener, &DatasetOpener::cancel);
     connect(&m_opener, &DatasetOpener::busyChanged, cancel, [this, cancel](const QString& what) {
         cancel->setVisible(!what.isEmpty());
-        statusBar()->showMessage(what.isEmpty() ? what : "Opening " + what + "…");
+        statusBar()->showMessage(what);
         if (!m_session.dataset())
             m_viewer->canvas().setMessage(
                 what.isEmpty() ? "Drop a folder of images here, or open one with Ctrl+O." : "");
@@ -117,7 +117,7 @@ void MainWindow::open(const Launch& request) {
 
 void MainWindow::openAny(const Path& path) {
     std::error_code absent;
-    if (syntaxOf(path) && !std::filesystem::is_directory(path, absent))
+    if (syntaxOf(path) && !std::filesystem::is_directory(path, absent) && !describesDataset(path))
         m_files.open(path);
     else
         m_opener.open(path, {});

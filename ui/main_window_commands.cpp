@@ -72,7 +72,8 @@ QMenu* MainWindow::buildFileMenu(QToolBar* tools) {
             menu->addAction("Open &Folder…", QKeySequence::Open, &m_opener,
                             &DatasetOpener::chooseFolder),
             "Open folder");
-    menu->addAction("Open &Image…", &m_opener, &DatasetOpener::chooseFile);
+    menu->addAction("Open &Image or Annotations…", &m_opener, &DatasetOpener::chooseFile);
+    menu->addAction("Choose Images, Labels and Mas&ks…", &m_opener, &DatasetOpener::chooseParts);
     menu->addAction("Open Sa&mples", this, [this] { m_opener.open(samplesFolder(), {}); });
     buildImageOptions(menu);
     menu->addAction("Re&load Images", Qt::Key_F5, this, [this] { m_opener.reopen(); });
@@ -187,6 +188,9 @@ void MainWindow::buildViewMenu() {
     for (int number = 1; number <= 9; ++number)
         addJump(QString("Stage %1").arg(number), Qt::Key_0 + number,
                 [number](int) { return number; });
+
+    menu->addSeparator();
+    menu->addActions(m_viewer->labelActions());
 
     menu->addSeparator();
     menu->addAction("&Fit", Qt::Key_F, canvas, &Canvas::fit);

@@ -27,6 +27,12 @@ std::vector<CheckInput> representatives(const Dataset& dataset, const std::vecto
         offer(-1, -info->width);
         offer(-2, -info->height);
         offer(-3, std::int64_t{info->width} * info->height);
+        const Entry& entry = dataset.entries[index];
+        const std::array hasLabels{entry.objectCount > 0, !entry.maskFile.empty(),
+                                   entry.hasKeypoints, entry.hasEmptyBox, entry.hasStrayBox};
+        for (int kind = 0; std::cmp_less(kind, hasLabels.size()); ++kind)
+            if (hasLabels[kind])
+                offer(-4 - kind, 0);
         if (input.color == ColorMode::Unchanged)
             offer(static_cast<int>(info->dtype) * 10 + info->channels, 0);
     }

@@ -1,52 +1,86 @@
 #include "core/dataset/dataset.h"
 
+#include "core/dataset/labels/annotations.h"
+#include "core/dataset/labels/mask_file.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 
 namespace auglens {
-namespace fs = std::filesystem;
 namespace {
 
-std::vector<std::string> wantedSuffixes(const DatasetOptions& options) {
-    std::vector<std::string> suffixes;
-    for (std::string_view typed : options.suffixes) {
-        typed.remove_prefix(std::min(typed.find_first_not_of("*."), typed.size()));
-        suffixes.push_back('.' + lowered(typed));
-    }
-    return suffixes.empty() ? imageSuffixes() : suffixes;
+std::shared_ptr<const ClassList> withPairs(const std::shared_ptr<const ClassList>& classes,
+                                           const InputSpec& input) {
+    if (!input.flipPairs)
+        return classes;
+    auto changed = std::make_shared<ClassList>(*classes);
+    for (ObjectClass& each : *changed)
+        each.flipPairs = *input.flipPairs;
+    return changed;
 }
 
-/// Adds a picture file; a .npy batch gives an entry for each of its images.
-void addFile(Dataset& dataset, const std::string& file) {
-    if (lowered(file).ends_with(".npy")) {
-        try {
-            std::ifstream stream = openFile(dataset.root / file);
-            if (const NpyHeader header = NpyHeader::read(stream); header.isBatch()) {
-                header.frameInfo(ChannelAxis::Last); // one problem for the file, not one per image
-                for (std::int64_t frame = 0; frame < header.frames(); ++frame)
-                    dataset.entries.push_back({fmt("{}[{}]", file, frame), file, frame});
-                return;
-            }
-        } catch (const Error& error) {
-            dataset.problems.push_back({file, error.what()});
-            return;
-        }
-    }
-    dataset.entries.push_back({file, file});
+std::string pathList(const std::vector<Path>& paths) {
+    std::vector<std::string> names;
+    names.reserve(paths.size());
+    for (const Path& path : paths)
+        names.push_back(path.string());
+    return join(names);
 }
 
 } // namespace
+
+AmbiguousLayout::AmbiguousLayout(const std::string& reason, Path DatasetOptions::* option,
+                                 std::vector<Path> found)
+    : Error(fmt("{}: {}. Choose one with --{}.", reason, pathList(found),
+                option == &DatasetOptions::images   ? "images"
+                : option == &DatasetOptions::labels ? "labels"
+                                                    : "masks")),
+      why(reason), part(option), candidates(std::move(found)) {}
+
+void Watch::report(std::string_view task, double share) const {
+    if (stop.stop_requested())
+        throw Error("Opening was cancelled.");
+    if (progress)
+        progress(task, share);
+}
 
 ImageSource Dataset::sourceOf(std::size_t index) const {
     return {root / entries[index].file, entries[index].frame, options.channelAxis};
 }
 
-Sample Dataset::load(std::size_t index, const InputSpec& input) const {
+Sample Dataset::load(std::size_t index, const InputSpec& input,
+                     std::vector<std::string>* faults) const {
+    const Entry& entry = entries[index];
     const ImageSource source = sourceOf(index);
+    const Image picture = loadImage(source, input);
     Sample sample;
-    sample.set(item::image, Raster::of(loadImage(source, input)));
+    sample.set(item::image, Raster::of(picture));
     sample.set(item::file, Value(source.file.string()));
+    if (format == "classes")
+        sample.set(item::label, Value((*classes)[entry.classes.front()].name));
+
+    const auto attempt = [&](const std::string& file, const std::function<void()>& read) {
+        try {
+            if (!file.empty())
+                read();
+        } catch (const Error& error) {
+            if (faults)
+                faults->push_back(fmt("{}: {}", file, error.what()));
+        }
+    };
+    attempt(entry.maskFile, [&] {
+        sample.set(item::mask,
+                   Raster::of(loadMask(root / entry.maskFile, picture.info()), Raster::Kind::Mask));
+    });
+    Annotations read;
+    attempt(entry.labelFile, [&] { read = readObjects(entry, picture.info()); });
+    attempt(entry.instanceFile,
+            [&] { takeNumberedMasks(read, loadMask(root / entry.instanceFile, picture.info())); });
+    if (faults)
+        for (const std::string& fault : read.faults)
+            faults->push_back(fmt("{}: {}", entry.labelFile, fault));
+    if (readObjects || !entry.maskFile.empty()) // a mask needs the classes' names
+        addObjects(sample, std::move(read), withPairs(classes, input), picture.info());
     return sample;
 }
 
@@ -64,34 +98,6 @@ std::size_t Dataset::indexOf(std::string_view name) const {
         throw Error(fmt("{}: {}.", bad->file, bad->message));
     throw Error(fmt("{} has no image “{}”. Its first is “{}”; `auglens scan` lists them all.",
                     location.string(), name, entries.front().name));
-}
-
-Dataset openDataset(const Path& location, const DatasetOptions& options,
-                    const std::stop_token& stop) {
-    std::error_code error;
-    const fs::file_status status = fs::status(location, error);
-    if (error)
-        throw Error(fmt("{}: cannot be opened: {}.", location.string(), error.message()));
-
-    Dataset dataset{.location = location, .options = options, .format = "images"};
-    const std::vector<std::string> suffixes = wantedSuffixes(options);
-    if (fs::is_directory(status)) {
-        dataset.root = location;
-        for (const std::string& file : listFiles(location, options.depth, dataset.problems, stop))
-            if (hasSuffix(file, suffixes))
-                addFile(dataset, file);
-    } else {
-        dataset.root = location.parent_path();
-        addFile(dataset, location.filename().string());
-    }
-
-    if (dataset.entries.empty() && !dataset.problems.empty())
-        throw Error(fmt("{}: {}.", (dataset.root / dataset.problems[0].file).string(),
-                        dataset.problems[0].message));
-    if (dataset.entries.empty())
-        throw Error(fmt("{}: no pictures found. Choose a folder that holds {} files.",
-                        location.string(), join(suffixes, " ")));
-    return dataset;
 }
 
 } // namespace auglens

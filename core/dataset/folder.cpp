@@ -42,6 +42,16 @@ std::vector<std::string> listFiles(const Path& folder, Depth depth,
     return names;
 }
 
+std::string prefixOf(const Path& folder, const Path& root) {
+    // By name where that stays inside, because the way there may be through a link.
+    Path relative = (fs::absolute(folder) / "")
+                        .lexically_normal()
+                        .lexically_relative((fs::absolute(root) / "").lexically_normal());
+    if (relative.string().starts_with(".."))
+        relative = fs::relative(folder, root);
+    return relative == "." ? std::string() : (relative / "").generic_string();
+}
+
 bool hasSuffix(std::string_view name, const std::vector<std::string>& suffixes) {
     return std::ranges::any_of(suffixes, [name](const std::string& suffix) {
         return name.size() > suffix.size() &&

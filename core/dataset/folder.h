@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/problem.h"
 #include "core/support/files.h"
 
 #include <stop_token>
@@ -7,10 +8,12 @@
 
 namespace auglens {
 
-/// A file that could not be used, and why.
+/// What is wrong with a file.
 struct FileProblem {
     std::string file;
     std::string message;
+    /// An error means that something was left out.
+    Severity severity = Severity::Error;
     bool operator==(const FileProblem&) const = default;
 };
 
@@ -22,6 +25,9 @@ enum class Depth : std::uint8_t { TopOnly, Recursive };
 std::vector<std::string> listFiles(const Path& folder, Depth depth,
                                    std::vector<FileProblem>& problems,
                                    const std::stop_token& stop = {});
+
+/// What the names in `folder` begin with when they are relative to `root`: empty, or with a slash.
+std::string prefixOf(const Path& folder, const Path& root);
 
 /// Whether a name ends in one of `suffixes`, which are in lower case and begin with their dot.
 bool hasSuffix(std::string_view name, const std::vector<std::string>& suffixes);

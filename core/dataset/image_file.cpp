@@ -14,8 +14,6 @@
 namespace auglens {
 namespace {
 
-constexpr std::uint64_t largestFile = INT32_MAX; // what OpenCV can index
-
 bool isNpy(const ImageSource& source) {
     return suffixOf(source.file) == ".npy";
 }
@@ -143,7 +141,7 @@ Image load(const ImageSource& source, const InputSpec& input, std::optional<int>
         std::ifstream stream = openFile(source.file);
         image = readNpyFrame(stream, source.frame, source.channelAxis);
     } else {
-        std::string bytes = readFile(source.file, largestFile);
+        std::string bytes = readFile(source.file, largestImageFile);
         image = decode(bytes, input, leastSide);
         if (!isFloat(image.info().dtype))
             return image;
@@ -155,14 +153,19 @@ Image load(const ImageSource& source, const InputSpec& input, std::optional<int>
 
 } // namespace
 
-ImageInfo peekImage(const ImageSource& source) {
+Image decodeImage(std::string& bytes, const InputSpec& input) {
+    return decode(bytes, input, std::nullopt);
+}
+
+Peeked peekImage(const ImageSource& source) {
     std::ifstream stream = openFile(source.file);
     if (isNpy(source))
-        return NpyHeader::read(stream).frameInfo(source.channelAxis);
+        return {NpyHeader::read(stream).frameInfo(source.channelAxis)};
     ImageHeader header = readImageHeader(stream);
     if (header.isSideways())
         std::swap(header.width, header.height);
-    return ImageInfo::of(header.height, header.width, header.channels, header.dtype);
+    return {ImageInfo::of(header.height, header.width, header.channels, header.dtype),
+            header.orientation};
 }
 
 Image loadImage(const ImageSource& source, const InputSpec& input) {

@@ -6,6 +6,9 @@
 
 namespace auglens {
 
+/// What OpenCV can index.
+inline constexpr std::uint64_t largestImageFile = INT32_MAX;
+
 /// Where one picture is stored.
 struct ImageSource {
     Path file;
@@ -16,10 +19,20 @@ struct ImageSource {
 
 // These throw Error with the cause alone.
 
-/// The upright picture as it is stored, from its header.
-ImageInfo peekImage(const ImageSource& source);
+struct Peeked {
+    /// The upright picture as it is stored.
+    ImageInfo info;
+    /// EXIF's 1 to 8.
+    int orientation = 1;
+};
+
+/// Reads the header alone.
+Peeked peekImage(const ImageSource& source);
 /// The picture as a loader that follows `input` yields it.
 Image loadImage(const ImageSource& source, const InputSpec& input);
+/// The same for the bytes of a file that is no array.
+Image decodeImage(std::string& bytes, const InputSpec& input);
+
 /// As stored and upright, but a JPEG may be reduced while its long side keeps `leastSide` pixels.
 Image loadImageQuickly(const ImageSource& source, int leastSide);
 

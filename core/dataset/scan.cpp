@@ -1,27 +1,78 @@
 #include "core/dataset/scan.h"
 
+#include "core/dataset/labels/mask_file.h"
 #include "core/support/parallel.h"
+#include "core/support/text.h"
 
 namespace auglens {
 namespace {
 
-Scanned scanSource(ImageSource source, Thoroughness thoroughness) {
-    try {
-        if (thoroughness == Thoroughness::Headers)
-            return {peekImage(source)};
-        return {loadImage(source, {.color = ColorMode::Unchanged}).info()};
-    } catch (const AmbiguousAxis& ambiguity) {
-        source.channelAxis = ChannelAxis::Last;
-        return {scanSource(source, thoroughness).info, ambiguity.what()};
-    } catch (const std::exception& error) {
-        return {std::nullopt, error.what()};
+void compareWithLabels(const Entry& entry, const Peeked& picture, Scanned& result) {
+    const int width = picture.info.width;
+    const int height = picture.info.height;
+    if (picture.orientation != 1)
+        result.remarks.push_back(
+            {entry.name,
+             fmt("its EXIF orientation is {}: cv2.imread turns it upright, but Pillow and "
+                 "torchvision do not, and for those the input's “exif” must be “ignore”",
+                 picture.orientation),
+             Severity::Note});
+    if (entry.labelledWidth <= 0 || entry.labelledHeight <= 0 ||
+        (entry.labelledWidth == width && entry.labelledHeight == height))
+        return;
+    const bool fitsUnturned =
+        picture.orientation >= 5 && entry.labelledWidth == height && entry.labelledHeight == width;
+    result.remarks.push_back({entry.name,
+                              fmt("its labels are for {}×{}, but the picture is {}×{}{}",
+                                  entry.labelledWidth, entry.labelledHeight, width, height,
+                                  fitsUnturned ? " once its EXIF orientation is applied; they fit "
+                                                 "if the input's “exif” is “ignore”"
+                                               : ""),
+                              Severity::Warning});
+}
+
+void examine(const Dataset& dataset, std::size_t index, Thoroughness thoroughness,
+             Scanned& result) {
+    const Entry& entry = dataset.entries[index];
+    const Peeked picture = peekImage(dataset.sourceOf(index));
+    std::vector<std::string> faults;
+    if (thoroughness == Thoroughness::Decode) {
+        const Sample sample = dataset.load(index, {.color = ColorMode::Unchanged}, &faults);
+        result.info = sample.get<Raster>(item::image)->info;
+        if (const auto* mask = sample.get<Raster>(item::mask))
+            result.maskIds = idsIn(mask->pixels);
+    } else {
+        result.info = picture.info;
+        try {
+            if (thoroughness == Thoroughness::Masks && !entry.maskFile.empty())
+                result.maskIds = idsIn(loadMask(dataset.root / entry.maskFile, picture.info));
+            else if (!entry.maskFile.empty())
+                requireSameSize(peekImage({dataset.root / entry.maskFile}).info, picture.info);
+        } catch (const Error& error) {
+            faults.push_back(fmt("{}: {}", entry.maskFile, error.what()));
+        }
     }
+    for (std::string& fault : faults)
+        result.remarks.push_back({entry.name, std::move(fault)});
+    compareWithLabels(entry, picture, result);
 }
 
 } // namespace
 
 Scanned scanEntry(const Dataset& dataset, std::size_t index, Thoroughness thoroughness) {
-    return scanSource(dataset.sourceOf(index), thoroughness);
+    Scanned result;
+    try {
+        try {
+            examine(dataset, index, thoroughness, result);
+        } catch (const AmbiguousAxis& ambiguity) {
+            ImageSource source = dataset.sourceOf(index);
+            source.channelAxis = ChannelAxis::Last;
+            result = {peekImage(source).info, ambiguity.what()};
+        }
+    } catch (const std::exception& error) {
+        result = {std::nullopt, error.what()};
+    }
+    return result;
 }
 
 std::vector<Scanned> scanDataset(const Dataset& dataset, Thoroughness thoroughness,

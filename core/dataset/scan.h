@@ -4,7 +4,11 @@
 
 namespace auglens {
 
-enum class Thoroughness : std::uint8_t { Headers, Decode };
+enum class Thoroughness : std::uint8_t {
+    Headers,
+    Masks, ///< also decodes the class masks
+    Decode,
+};
 
 /// What one entry turned out to be.
 struct Scanned {
@@ -12,9 +16,14 @@ struct Scanned {
     std::optional<ImageInfo> info;
     /// Empty if all is well. An ambiguous array has both, and is read as channels last.
     std::string problem;
+    /// About a picture that can be shown: its labels, and its EXIF orientation.
+    std::vector<FileProblem> remarks;
+    /// The values in its class mask, if that was decoded.
+    std::vector<int> maskIds;
 };
 
 Scanned scanEntry(const Dataset& dataset, std::size_t index, Thoroughness thoroughness);
+
 /// One result per entry, using all cores. After a stop, the remaining ones are blank.
 std::vector<Scanned> scanDataset(const Dataset& dataset, Thoroughness thoroughness,
                                  const std::stop_token& stop = {});

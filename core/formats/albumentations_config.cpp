@@ -34,6 +34,8 @@ Stage stageFrom(const Value& saved) {
             args.emplace_back(key, value);
     }
     stage.args = std::move(args);
+    if (stage.type == "albumentations.PadIfNeeded") // A.save writes its base class's argument too
+        stage.args.erase("padding");
     // A.load fills in 0.5 whatever the class's own default is.
     if (!saved.find("p") && stage.type != composeType && stage.type != "albumentations.Sequential")
         stage.args.set("p", 0.5);

@@ -17,6 +17,9 @@ using Json = nlohmann::ordered_json;
 /// Builds a Value directly, so that nesting is refused early and a repeated key is noticed.
 class Builder final : public nlohmann::json_sax<Json> {
 public:
+    /// If not, it only checks.
+    bool keepsValues = true;
+
     Value take() { return std::move(m_open.front().values.at(0)); }
 
     bool null() override { return add({}); }
@@ -39,7 +42,7 @@ public:
         Open object = close();
         std::unordered_set<std::string_view> seen;
         Value::Map entries;
-        for (std::size_t i = 0; i < object.keys.size(); ++i) {
+        for (std::size_t i = 0; i < object.values.size(); ++i) {
             if (!seen.insert(object.keys[i]).second)
                 throw Error(fmt("“{}” is given twice; remove one", object.keys[i]));
             entries.emplace_back(object.keys[i], std::move(object.values[i]));
@@ -60,7 +63,8 @@ private:
     };
 
     bool add(Value value) {
-        m_open.back().values.push_back(std::move(value));
+        if (keepsValues)
+            m_open.back().values.push_back(std::move(value));
         return true;
     }
     bool open() {
@@ -111,6 +115,12 @@ Value parseJson(const std::string& text) {
     Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
                     /*ignore_comments=*/true);
     return builder.take();
+}
+
+void requireValidJson(const std::string& text) {
+    Builder checker;
+    checker.keepsValues = false;
+    Json::sax_parse(text, &checker);
 }
 
 bool jsonHasComments(const std::string& text) {

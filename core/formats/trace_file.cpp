@@ -34,6 +34,97 @@ Value stepToValue(const Trace& trace, const Step& step) {
     return entry;
 }
 
+Value valueOf(const Box& box) {
+    return Value::List{box.x1, box.y1, box.x2, box.y2};
+}
+
+Value identityOf(const Objects& objects, const Object& object) {
+    const Value number = numberIn(object.id);
+    const bool isNumber = number.isInteger() && std::to_string(number.integer()) == object.id;
+    return Value::Map{{"id", isNumber ? number : Value(object.id)},
+                      {"piece", object.piece},
+                      {"label", objects.classOf(object).name}};
+}
+
+struct MaskSummary {
+    std::int64_t pixels = 0;
+    Box extent{unbounded, unbounded, 0, 0};
+};
+
+/// By source, so the pieces of an object count together.
+std::vector<MaskSummary> summariseMasks(const Trace& trace) {
+    const Plan& plan = trace.plan();
+    if (!plan.instanceLane)
+        return {};
+    std::vector<MaskSummary> masks(plan.start->objects->list.size());
+    const Image ids = trace.imageAt(*plan.end, *plan.instanceLane);
+    for (int y = 0; y < ids.info().height; ++y) {
+        for (int x = 0; x < ids.info().width; ++x) {
+            for (const int source :
+                 (*plan.end->objects
+                       ->covering)[reinterpret_cast<const std::uint16_t*>(ids.row(y))[x]]) {
+                auto& [pixels, box] = masks[source];
+                ++pixels;
+                box = {std::min<double>(box.x1, x), std::min<double>(box.y1, y),
+                       std::max(box.x2, x + 1.0), y + 1.0};
+            }
+        }
+    }
+    return masks;
+}
+
+Value objectsToValue(const Trace& trace) {
+    const Plan& plan = trace.plan();
+    const std::vector<MaskSummary> masks = summariseMasks(trace);
+    Value::List described;
+    for (const Object& object :
+         plan.end->objects ? std::span(plan.end->objects->list) : std::span<const Object>()) {
+        if (object.isLost)
+            continue;
+        Value::List keypoints;
+        for (const Keypoint& each : object.keypoints)
+            keypoints.emplace_back(
+                Value::List{each.at.x, each.at.y, each.isLost ? 0 : each.visibility});
+        Value::List polygons;
+        for (const Polygon& polygon : object.polygons) {
+            Value::List numbers;
+            for (const auto [x, y] : polygon)
+                numbers.append_range(std::array{x, y});
+            polygons.emplace_back(std::move(numbers));
+        }
+        Value& entry = described.emplace_back(identityOf(*plan.end->objects, object));
+        entry.set("box", object.isBoxLost ? Value() : valueOf(object.box));
+        entry.set("keypoints", std::move(keypoints));
+        entry.set("polygons", std::move(polygons));
+        entry.set("crowd", object.isCrowd);
+        if (!masks.empty()) {
+            entry.set("mask_pixels", masks[object.source].pixels);
+            entry.set("mask_box", masks[object.source].pixels > 0
+                                      ? valueOf(masks[object.source].extent)
+                                      : Value());
+        }
+        entry.set("history", Value::listOf(plan.historyOf(object)));
+    }
+    return described;
+}
+
+Value dropsToValue(const Plan& plan) {
+    Value::List described;
+    for (const ObjectEvent& event : plan.history) {
+        if (!event.isDrop())
+            continue;
+        const Objects& objects = *plan.end->objects;
+        const Object& object = *std::ranges::find_if(objects.list, [&](const Object& each) {
+            return each.source == event.source && each.piece == event.piece;
+        });
+        Value& entry = described.emplace_back(identityOf(objects, object));
+        entry.set("stage", plan.steps[event.step].id);
+        entry.set("reason", reasonOf(event));
+        entry.set("history", Value::listOf(plan.historyOf(object)));
+    }
+    return described;
+}
+
 } // namespace
 
 Value toValue(const Trace& trace) {
@@ -47,11 +138,16 @@ Value toValue(const Trace& trace) {
     if (const Step* stop = plan.stop())
         stopped = Value::Map{
             {"stage", stop->id}, {"outcome", nameOf(stop->outcome)}, {"reason", stop->reason}};
-    return Value::Map{{"item", plan.sampleName},       {"seed", plan.seed},
-                      {"epoch", plan.epoch},           {"device", trace.device()},
-                      {"input", std::move(input)},     {"stages", std::move(stages)},
-                      {"stopped", std::move(stopped)}, {"sample", outline(plan.end->sample)},
-                      {"objects", Value::List()},      {"dropped", Value::List()}};
+    return Value::Map{{"item", plan.sampleName},
+                      {"seed", plan.seed},
+                      {"epoch", plan.epoch},
+                      {"device", trace.device()},
+                      {"input", std::move(input)},
+                      {"stages", std::move(stages)},
+                      {"stopped", std::move(stopped)},
+                      {"sample", outline(plan.end->sample)},
+                      {"objects", objectsToValue(trace)},
+                      {"dropped", dropsToValue(plan)}};
 }
 
 PlanOptions replayOptions(const Value& saved) {

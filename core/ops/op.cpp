@@ -121,6 +121,12 @@ struct Describe {
         resize(crop.width, crop.height);
     }
     void operator()(const op::Flip&) const { requireInterleaved(); }
+    void operator()(const op::Pad& pad) const {
+        require(std::min({pad.left, pad.top, pad.right, pad.bottom}) >= 0,
+                "padding cannot be negative");
+        resize(info.width + pad.left + pad.right, info.height + pad.top + pad.bottom);
+    }
+
     void operator()(const op::Resize& target) const { resize(target.width, target.height); }
     void operator()(const op::Warp& warp) const {
         const op::Affine& m = warp.matrix;
@@ -128,6 +134,19 @@ struct Describe {
         resize(warp.width, warp.height);
     }
     void operator()(const op::BoxBlur& blur) const { requireKernel(blur.size); }
+    void operator()(const op::Filter& filter) const {
+        requireKernel(static_cast<int>(filter.weights.size()));
+    }
+
+    void operator()(const op::Noise& noise) const {
+        requireInterleaved();
+        requireSupportedSize(noise.height, noise.width);
+        require(noise.channels == 1 || noise.channels == info.channels,
+                "the noise has other channels");
+        require(info.dtype == DType::UInt8 || info.dtype == DType::Float32,
+                "OpenCV adds noise only to uint8 or float32");
+    }
+
     void operator()(const op::Median& median) const {
         requireKernel(median.size);
         require(info.dtype == DType::UInt8, "the median needs uint8");

@@ -121,6 +121,16 @@ enum class Interpolation : std::uint8_t {
 };
 enum class Border : std::uint8_t { Constant, Replicate, Reflect, Wrap, Reflect101 };
 
+struct Pad {
+    int left = 0;
+    int top = 0;
+    int right = 0;
+    int bottom = 0;
+    Border border = Border::Constant;
+    PerChannel fill = everyChannel(0);
+    bool operator==(const Pad&) const = default;
+};
+
 struct Resize {
     int width = 0;
     int height = 0;
@@ -164,6 +174,25 @@ struct BoxBlur {
     bool operator==(const BoxBlur&) const = default;
 };
 
+/// The same odd number of weights along both axes; the border is Reflect101.
+struct Filter {
+    std::vector<float> weights;
+    bool operator==(const Filter&) const = default;
+};
+
+/// Adds normal noise, cut to whole levels on 8 bits, and clips to the type's range. Each value is a
+/// function of the key and its place in a grid, which is stretched linearly over the image.
+struct Noise {
+    std::uint64_t key = 0;
+    float mean = 0;
+    float deviation = 0;
+    int width = 0;
+    int height = 0;
+    /// The image's, or 1 for the same noise in all.
+    int channels = 1;
+    bool operator==(const Noise&) const = default;
+};
+
 /// The median of an odd square, on 8 bits; the border is Replicate.
 struct Median {
     int size = 3;
@@ -174,9 +203,9 @@ struct Median {
 
 namespace auglens {
 
-using Op =
-    std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend, op::Channels,
-                 op::Relayout, op::Crop, op::Flip, op::Resize, op::Warp, op::BoxBlur, op::Median>;
+using Op = std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend,
+                        op::Channels, op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize,
+                        op::Warp, op::BoxBlur, op::Filter, op::Noise, op::Median>;
 
 /// What `op` makes of `input`. Throws std::logic_error if the op does not fit the input or the
 /// result is past the limits, so kernels need no checks of their own.

@@ -3,6 +3,7 @@ add_library(auglens_ops STATIC
     ${CMAKE_CURRENT_LIST_DIR}/buffer_pool.cpp
     ${CMAKE_CURRENT_LIST_DIR}/image.cpp
     ${CMAKE_CURRENT_LIST_DIR}/measure.cpp
+    ${CMAKE_CURRENT_LIST_DIR}/noise.cpp
     ${CMAKE_CURRENT_LIST_DIR}/op.cpp)
 cmake_path(SET auglens_root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 target_include_directories(auglens_ops PUBLIC ${auglens_root})

@@ -27,14 +27,6 @@ int pick(double quantile, int count) {
 
 } // namespace
 
-// SplitMix64's output function.
-std::uint64_t keyWith(std::uint64_t key, std::uint64_t part) {
-    std::uint64_t mixed = (key ^ part) + 0x9E3779B97F4A7C15;
-    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
-    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
-    return mixed ^ (mixed >> 31);
-}
-
 // FNV-1a.
 std::uint64_t keyWith(std::uint64_t key, std::string_view part) {
     std::uint64_t hash = 0xCBF29CE484222325;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ops/noise.h"
 #include "core/pipeline/schema.h"
 
 #include <optional>
@@ -7,8 +8,7 @@
 
 namespace auglens {
 
-/// Mixes one more part into the key of a draw. Saved seeds depend on this arithmetic.
-std::uint64_t keyWith(std::uint64_t key, std::uint64_t part);
+/// Mixes a name into the key of a draw. Saved seeds depend on this arithmetic.
 std::uint64_t keyWith(std::uint64_t key, std::string_view part);
 
 enum class End : std::uint8_t { Low, High };

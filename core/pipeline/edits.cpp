@@ -64,8 +64,8 @@ Stage newStage(std::string_view type) {
     Stage stage{.type = std::string(type)};
     if (const Transform* transform = findTransform(type))
         for (const Param& param : transform->schema.params)
-            if (param.required)
-                stage.args.set(param.name, param.initial);
+            if (param.required || param.startsSet)
+                stage.args.set(param.name, param.required ? param.initial : param.whenSet);
     return stage;
 }
 

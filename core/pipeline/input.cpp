@@ -94,6 +94,14 @@ InputSpec InputSpec::from(const Value& input) {
             if (const std::optional<Target> target = labelNamed(name))
                 spec.labels->push_back(*target);
     }
+    if (!args["flip_pairs"].isNull()) {
+        spec.flipPairs.emplace();
+        for (const Value& pair : args["flip_pairs"].list())
+            spec.flipPairs->push_back({static_cast<int>(pair.list()[0].integer()),
+                                       static_cast<int>(pair.list()[1].integer())});
+    }
+    spec.ignoreIndex =
+        args["ignore_index"].isNull() ? std::nullopt : std::optional(args.whole("ignore_index"));
     return spec;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/schema.h"
+#include "core/sample/objects.h"
 
 #include <optional>
 
@@ -14,6 +15,10 @@ struct InputSpec {
     bool applyExif = true;
     /// The labels that training passes; if unset, all that the sample has.
     std::optional<std::vector<Target>> labels;
+
+    /// If unset, the data set's.
+    std::optional<std::vector<IndexPair>> flipPairs;
+    std::optional<int> ignoreIndex = 255;
 
     /// `input` must be valid under inputSchema().
     static InputSpec from(const Value& input);

@@ -15,6 +15,14 @@ const Step* Plan::step(std::string_view id) const {
     return found == steps.end() ? nullptr : &*found;
 }
 
+std::vector<std::string> Plan::historyOf(const Object& object) const {
+    std::vector<std::string> lines;
+    for (const ObjectEvent& event : history)
+        if (event.source == object.source && event.piece == object.piece)
+            lines.push_back(describe(event, steps[event.step].id));
+    return lines;
+}
+
 const Step* Plan::stop() const {
     const auto found = std::ranges::find_if(steps, [](const Step& step) {
         return step.outcome == Outcome::Failed || step.outcome == Outcome::Dropped;

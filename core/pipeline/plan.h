@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/labels/history.h"
 #include "core/ops/op.h"
 #include "core/pipeline/problem.h"
 #include "core/sample/sample.h"
@@ -17,6 +18,8 @@ struct Snapshot {
     Sample sample;
     /// The main picture, which stays known even when a stage has removed it from the sample.
     ImageInfo image;
+    /// They stay known too, as do the masks' lanes. Null if the sample has none.
+    ObjectsPtr objects;
     /// For each lane, how many of its ops have run.
     std::vector<std::size_t> opCounts;
 };
@@ -56,15 +59,22 @@ struct Plan {
     std::int64_t epoch = 0;
     /// The main picture's comes first.
     std::vector<Lane> lanes;
+    /// The lanes of the class mask and of the objects' masks, if the sample has them.
+    std::optional<int> maskLane;
+    std::optional<int> instanceLane;
     /// One per stage, parents before their children.
     std::vector<Step> steps;
     SnapshotPtr start;
     SnapshotPtr end;
     /// What the stages noticed about their input.
     std::vector<Problem> problems;
+    /// What happened to the objects, in order.
+    History history;
 
     /// Null if there is no such stage.
     const Step* step(std::string_view id) const;
+    /// The lines of one object's history.
+    std::vector<std::string> historyOf(const Object& object) const;
     /// The step that failed or dropped the sample; null if the run reached its end.
     const Step* stop() const;
 };

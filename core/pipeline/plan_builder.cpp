@@ -28,6 +28,13 @@ PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std
         return content;
     });
 
+    if (const auto* objects = m_sample.get<ObjectsPtr>(item::objects))
+        m_objects = *objects;
+    if (const auto* mask = m_sample.get<Raster>(item::mask))
+        m_plan.maskLane = mask->lane;
+    if (const auto* instances = m_sample.get<Raster>(item::instances))
+        m_plan.instanceLane = instances->lane;
+
     m_heldIndex = planner.stages().size();
     m_plan.steps.reserve(planner.stages().size());
     for (const ResolvedStage& resolved : planner.stages()) {
@@ -51,7 +58,7 @@ Plan PlanBuilder::build() && {
 
 const SnapshotPtr& PlanBuilder::snapshot() {
     if (!m_snapshot) {
-        Snapshot state{m_sample, m_image};
+        Snapshot state{m_sample, m_image, m_objects};
         for (const Lane& lane : m_plan.lanes)
             state.opCounts.push_back(lane.ops.size());
         m_snapshot = std::make_shared<const Snapshot>(std::move(state));
@@ -65,6 +72,29 @@ void PlanBuilder::append(Raster& raster, const Op& op) {
     if (raster.lane == 0)
         m_image = raster.info;
     m_snapshot.reset();
+}
+
+void PlanBuilder::changeObjects(std::size_t index,
+                                const std::function<void(Objects&, History&)>& change) {
+    if (!m_objects)
+        return;
+    auto changed = std::make_shared<Objects>(*m_objects);
+    History events;
+    change(*changed, events);
+    for (ObjectEvent& event : events)
+        event.step = index;
+    m_plan.history.append_range(events);
+    m_objects = std::move(changed);
+    if (m_sample.find(item::objects))
+        m_sample.set(item::objects, m_objects);
+    m_snapshot.reset();
+}
+
+void PlanBuilder::filterLabels(std::size_t index, const LabelRules& rules, Moment moment) {
+    if (rules.boxes || rules.keypoints)
+        changeObjects(index, [&](Objects& objects, History& history) {
+            filterObjects(objects, rules, moment, m_image.width, m_image.height, history);
+        });
 }
 
 /// Gives a stage and all inside it an outcome that changes nothing, until they are run.
@@ -126,6 +156,8 @@ void PlanBuilder::run(std::size_t index, const Scope& scope, Gate gate) {
                        {Severity::Error, "cannot-run", fmt("This cannot run: {}.", error.what())}});
         }
     }
+    if (!m_stopped) // the library filters after a skipped stage too
+        filterLabels(index, scope.rules, Moment::AfterStage);
     step.after = snapshot();
 }
 

@@ -30,12 +30,17 @@ private:
     void markSubtree(std::size_t index, Outcome outcome);
     const SnapshotPtr& snapshot();
     void append(Raster& raster, const Op& op);
+    /// Gives `change` a copy of the objects, if there are any; what it adds to the history is this
+    /// stage's doing.
+    void changeObjects(std::size_t index, const std::function<void(Objects&, History&)>& change);
+    void filterLabels(std::size_t index, const LabelRules& rules, Moment moment);
 
     const Planner& m_planner;
     const PlanOptions& m_options;
     Plan m_plan;
     Sample m_sample;
     ImageInfo m_image;
+    ObjectsPtr m_objects;
     /// Null whenever the sample has changed since it was taken.
     SnapshotPtr m_snapshot;
     std::uint64_t m_key = 0;

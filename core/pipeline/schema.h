@@ -63,6 +63,8 @@ struct Param {
     Value missingAxis;
     /// What a nullable argument becomes when it is switched on.
     Value whenSet;
+    /// A new stage has it switched on, because the defaults alone are not valid.
+    bool startsSet = false;
     /// An argument that must be null when this one is not.
     std::string excludes;
 

@@ -6,6 +6,23 @@
 #include <algorithm>
 
 namespace auglens {
+namespace {
+
+/// The op for the objects' masks, whose values must be neither blended nor made up.
+Op keepingIds(Op op) {
+    std::visit(
+        [](auto& each) {
+            if constexpr (requires { each.interpolation; })
+                if (each.interpolation != op::Interpolation::NearestExact)
+                    each.interpolation = op::Interpolation::Nearest;
+            if constexpr (requires { each.fill; })
+                each.fill = everyChannel(0);
+        },
+        op);
+    return op;
+}
+
+} // namespace
 
 StageContext::StageContext(PlanBuilder& builder, std::size_t index, const Scope& scope,
                            Draws& draws)
@@ -22,6 +39,8 @@ void StageContext::plan() {
         requireAcceptedImage();
     if (schema().movesPixels() && !scope.wrapper.empty())
         reportLabelsLeftBehind();
+    else if (schema().movesPixels() && scope.labelsFollow)
+        reportUndeclaredLabels();
     m_builder.m_planner.stages()[m_index].transform->plan(*this);
 }
 
@@ -54,16 +73,47 @@ void StageContext::reportLabelsLeftBehind() {
     std::vector<Target> present;
     if (sample().get<Raster>(item::mask))
         present.push_back(Target::Mask);
+    if (objects() && !objects()->list.empty())
+        present.push_back(objects()->hasKeypoints() ? Target::Keypoints : Target::Boxes);
     std::vector<std::string> behind;
     for (const Target label : m_builder.m_planner.input().labels.value_or(present))
         if (label == Target::Mask ? !std::ranges::contains(scope.masks, item::mask)
                                   : !scope.labelsFollow)
             behind.emplace_back(nameOf(label));
+    if (!scope.labelsFollow)
+        m_builder.changeObjects(m_index, [](Objects& objects, History& history) {
+            for (const Object& object : objects.list)
+                if (!object.isLost)
+                    history.push_back({ObjectEvent::Kind::LeftBehind, object.source, object.piece});
+        });
     if (!behind.empty())
         report(Severity::Error, "labels-left-behind",
                fmt("{} moves pixels, but inside {} the {} stay where they were, so they no longer "
                    "match the image. Use the toolbox's own stage for this.",
                    shortName(schema().type), scope.wrapper, join(behind, " and ")));
+}
+
+void StageContext::reportUndeclaredLabels() {
+    const auto& passed = m_builder.m_planner.input().labels;
+    if (passed && libraryOf(schema().type) == "albumentations" && !scope.rules.boxes &&
+        mayPass(Target::Boxes))
+        report(
+            Severity::Error, "undeclared-labels",
+            "Training passes boxes, but no Compose around this stage has “bbox_params”, so "
+            "Albumentations takes their pixels for shares of the image. Add a Compose with them.");
+}
+
+const ObjectsPtr& StageContext::objects() const {
+    return m_builder.m_objects;
+}
+
+bool StageContext::mayPass(Target label) const {
+    const auto& passed = m_builder.m_planner.input().labels;
+    return !passed || std::ranges::contains(*passed, label);
+}
+
+void StageContext::filterLabels(const LabelRules& rules) {
+    m_builder.filterLabels(m_index, rules, Moment::AtEnd);
 }
 
 const Sample& StageContext::sample() const {
@@ -90,7 +140,19 @@ void StageContext::applyToMasks(const std::function<Op(const ImageInfo&)>& opFor
             m_builder.append(*mask, opFor(mask->info));
 }
 
-void StageContext::move(const Op& op, const Op& forMasks) {
+void StageContext::move(const Op& op, const Op& forMasks,
+                        const std::function<void(Motion&)>& adapt) {
+    const ImageInfo before = image();
+    if (scope.labelsFollow) {
+        m_builder.changeObjects(m_index, [&](Objects& objects, History& history) {
+            Motion motion = Motion::of(op, before);
+            if (adapt)
+                adapt(motion);
+            followMotion(objects, motion, scope.rules, history);
+        });
+        if (auto* instances = m_builder.m_sample.get<Raster>(item::instances))
+            m_builder.append(*instances, keepingIds(forMasks));
+    }
     apply(op);
     applyToMasks([&](const ImageInfo&) { return forMasks; });
 }

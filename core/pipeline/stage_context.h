@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/labels/filter.h"
 #include "core/ops/op.h"
 #include "core/pipeline/args.h"
 #include "core/pipeline/draws.h"
@@ -19,6 +20,7 @@ struct Scope {
     std::string wrapper;
     /// Whether boxes and keypoints move with the pixels.
     bool labelsFollow = true;
+    LabelRules rules;
     /// Takes the place of every stage's own choice for masks.
     std::optional<op::Interpolation> maskInterpolation;
 };
@@ -49,9 +51,16 @@ public:
     void rescale(const Op& op);
     /// Emits an op for each mask, chosen by what the mask is like.
     void applyToMasks(const std::function<Op(const ImageInfo&)>& opFor);
-    /// Emits an op that moves pixels; masks take `forMasks`.
-    void move(const Op& op, const Op& forMasks);
+    /// Emits an op that moves pixels and labels; masks take `forMasks`. `adapt` puts in what the
+    /// library does differently to labels.
+    void move(const Op& op, const Op& forMasks, const std::function<void(Motion&)>& adapt = {});
     void move(const Op& op) { move(op, op); }
+
+    /// Null if the sample has none.
+    const ObjectsPtr& objects() const;
+    /// False if the input lists the labels that training passes, and this is not among them.
+    bool mayPass(Target label) const;
+    void filterLabels(const LabelRules& rules);
 
     void runChildren(const Scope& inner);
     /// Runs one child, chosen by the container's shares and recorded as the draw "choice".
@@ -70,6 +79,7 @@ private:
     const Schema& schema() const;
     void requireAcceptedImage() const;
     void reportLabelsLeftBehind();
+    void reportUndeclaredLabels();
 
     PlanBuilder& m_builder;
     std::size_t m_index;

@@ -4,8 +4,8 @@
 
 namespace auglens {
 
-/// An RGB picture of the input and every stage side by side, with captions. The trace must have
-/// been run to its end.
-Image stageSheet(const Trace& trace);
+/// An RGB picture of the input and every stage side by side, with labels and captions. The trace
+/// must have been run to its end.
+Image stageSheet(const Trace& trace, std::optional<int> ignoreIndex);
 
 } // namespace auglens

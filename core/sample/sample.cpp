@@ -76,6 +76,10 @@ Sample Sample::flattened() const {
 Value outline(const Sample& sample) {
     const Overloaded describe{
         [](const Value& value) { return Value::Map{{"type", "value"}, {"value", value}}; },
+        [](const ObjectsPtr& objects) {
+            return Value::Map{{"type", "objects"},
+                              {"count", std::ranges::count(objects->list, false, &Object::isLost)}};
+        },
         [](const Sample& branch) {
             return Value::Map{{"type", "group"}, {"items", outline(branch)}};
         },

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ops/image.h"
+#include "core/sample/objects.h"
 #include "core/support/value.h"
 
 #include <functional>
@@ -29,7 +30,7 @@ struct Item;
 /// A tree of named, typed items, in the order in which they were added.
 class Sample {
 public:
-    using Content = std::variant<Value, Raster, Sample>;
+    using Content = std::variant<Value, Raster, ObjectsPtr, Sample>;
 
     const std::vector<Item>& items() const { return m_items; }
     std::vector<std::string> names() const;
@@ -69,6 +70,11 @@ struct Item {
 namespace item {
 inline constexpr std::string_view image = "img";
 inline constexpr std::string_view mask = "mask";
+inline constexpr std::string_view objects = "objects";
+/// The objects' masks; see Objects::covering.
+inline constexpr std::string_view instances = "instances";
+/// The class of the whole image, by name.
+inline constexpr std::string_view label = "label";
 inline constexpr std::string_view file = "image_file";
 } // namespace item
 

@@ -70,7 +70,7 @@ std::ifstream openFile(const Path& file) {
     return stream;
 }
 
-std::string readFile(const Path& file, std::uint64_t limit) {
+std::string readFile(const Path& file, std::uint64_t limit, std::size_t spare) {
     std::ifstream stream = openFile(file);
     std::error_code error;
     const std::uint64_t size = fs::file_size(file, error);
@@ -78,7 +78,8 @@ std::string readFile(const Path& file, std::uint64_t limit) {
         throw Error("cannot be read: " + error.message());
     if (size > limit)
         throw Error(fmt("its {} are past the limit of {}", formatBytes(size), formatBytes(limit)));
-    std::string bytes(size, '\0');
+    std::string bytes(size + spare, '\0');
+    bytes.resize(size);
     if (!stream.read(bytes.data(), static_cast<std::streamsize>(size)))
         throw Error("cannot be read to its end");
     return bytes;
@@ -88,6 +89,9 @@ std::string readText(const Path& file, std::uint64_t limit) {
     std::string text = readFile(file, limit);
     if (text.starts_with("\xEF\xBB\xBF"))
         text.erase(0, 3);
+    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1))
+        if (text[at + 1] != '\n')
+            text[at] = '\n';
     return text;
 }
 

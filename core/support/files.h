@@ -14,8 +14,9 @@ using Path = std::filesystem::path;
 
 std::ifstream openFile(const Path& file);
 /// Refuses a file larger than `limit` bytes before reading it.
-std::string readFile(const Path& file, std::uint64_t limit);
-/// The same, without a UTF-8 byte-order mark.
+/// The result has room for `spare` more.
+std::string readFile(const Path& file, std::uint64_t limit, std::size_t spare = 0);
+/// The same, without a UTF-8 byte-order mark, and with "\n" at the end of every line.
 std::string readText(const Path& file, std::uint64_t limit);
 
 /// Afterwards the file holds either all of `bytes` or what it held before. Follows a symbolic

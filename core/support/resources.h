@@ -12,7 +12,7 @@ inline Path samplesFolder() {
     return installationRoot() / "share" / "auglens" / "samples";
 }
 inline Path startingPreset() {
-    return presetsFolder() / "classify.auglens.yaml";
+    return presetsFolder() / "detect.auglens.yaml";
 }
 
 } // namespace auglens

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <ranges>
 
 namespace auglens {
 namespace {
@@ -62,6 +63,36 @@ std::string lowered(std::string_view text) {
     std::string result(text);
     std::ranges::transform(result, result.begin(), lower);
     return result;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view space = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+    return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    for (const auto line : std::views::split(text, '\n'))
+        lines.push_back(trimmed(std::string_view(line)));
+    return lines;
+}
+
+int LineCounter::at(std::size_t offset) {
+    const std::string_view before = m_text.substr(0, offset);
+    for (std::size_t end = before.find('\n', m_offset); end != std::string_view::npos;
+         end = before.find('\n', end + 1)) {
+        m_lineStart = end + 1;
+        ++m_line;
+    }
+    m_offset = std::max(m_offset, before.size());
+    return m_line;
+}
+
+std::string LineCounter::placeOf(std::size_t offset) {
+    const int line = at(offset);
+    const std::size_t column = offset - m_lineStart + 1;
+    return column > 80 ? fmt("line {}, column {}", line, column) : fmt("line {}", line);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

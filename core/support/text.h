@@ -19,6 +19,28 @@ std::string fmt(std::format_string<const Arguments&...> pattern, const Arguments
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 /// Lowers ASCII letters only.
 std::string lowered(std::string_view text);
+/// Without the white space at its ends.
+std::string_view trimmed(std::string_view text);
+
+/// Each line, trimmed.
+std::vector<std::string_view> linesOf(std::string_view text);
+
+/// Turns offsets in a text into line numbers. Each offset must be no less than the last.
+class LineCounter {
+public:
+    explicit LineCounter(std::string_view text) : m_text(text) {}
+
+    int at(std::size_t offset);
+    /// "line 3", with the column too if the line is long.
+    std::string placeOf(std::size_t offset);
+
+private:
+    std::string_view m_text;
+    std::size_t m_offset = 0;
+    std::size_t m_lineStart = 0;
+    int m_line = 1;
+};
+
 /// "1 image", "2 images".
 std::string counted(std::size_t count, std::string_view noun);
 /// "512 B", "1.5 MiB".

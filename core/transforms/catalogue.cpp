@@ -31,10 +31,10 @@ const std::vector<Transform>& catalogue() {
     static const std::vector<Transform> transforms = [] {
         std::vector<Transform> all;
         for (const auto family :
-             {albumentations::containers, albumentations::crops, albumentations::geometry,
-              albumentations::color, albumentations::blurs, albumentations::tensors,
-              mmpose0::containers, mmpose0::photometric, mmpose0::tensors, mmpose0::packing,
-              own::conversions})
+             {albumentations::containers, albumentations::resizes, albumentations::crops,
+              albumentations::pads, albumentations::geometry, albumentations::color,
+              albumentations::blurs, albumentations::tensors, mmpose0::containers,
+              mmpose0::photometric, mmpose0::tensors, mmpose0::packing, own::conversions})
             all.append_range(family());
         return all;
     }();

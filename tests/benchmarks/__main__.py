@@ -2,9 +2,9 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import pipelines, window
+from benchmarks import datasets, pipelines, window
 
-GROUPS = {"window": window.run, "pipelines": pipelines.run}
+GROUPS = {"window": window.run, "pipelines": pipelines.run, "datasets": datasets.run}
 
 
 def main() -> None:

@@ -16,9 +16,22 @@ def preset(name: str) -> Path:
 
 
 def photo(folder: Path, size: tuple[int, int]) -> Path:
-    file = folder / f"{size[0]}x{size[1]}.jpg"
+    (folder / str(size[0])).mkdir(exist_ok=True)
+    file = folder / str(size[0]) / "photo.jpg"
     cv2.imwrite(str(file), cv2.resize(cv2.imread(str(SAMPLES / "coffee.jpg")), size))
     return file
+
+
+def labelled_photo(folder: Path, size: tuple[int, int]) -> Path:
+    """A data set of that photo with 20 outlined objects."""
+    file = photo(folder, size)
+    corners = [(0.02 * n, 0.1 * (n % 7)) for n in range(20)]
+    rows = [
+        f"{n % 5} {x} {y} {x + 0.4} {y + 0.1} {x + 0.2} {y + 0.3}"
+        for n, (x, y) in enumerate(corners)
+    ]
+    file.with_suffix(".txt").write_text("\n".join(rows))
+    return file.parent
 
 
 def environment(folder: Path) -> dict[str, str]:

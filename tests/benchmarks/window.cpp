@@ -16,13 +16,6 @@ void runUntil(const std::function<bool()>& isDone) {
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
-void pause(qint64 milliseconds) {
-    QEventLoop loop;
-    QTimer::singleShot(static_cast<int>(std::max<qint64>(0, milliseconds)), Qt::PreciseTimer, &loop,
-                       &QEventLoop::quit);
-    loop.exec();
-}
-
 void timeDrag(test::WindowDriver& app, ui::RangeSlider& slider) {
     ui::Document& document = app.window->session().document();
     bool isPainted = false;
@@ -45,7 +38,7 @@ void timeDrag(test::WindowDriver& app, ui::RangeSlider& slider) {
             continue; // a move too small to change the picture needs no paint
         runUntil([&] { return isPainted; });
         std::cout << static_cast<double>(clock.nsecsElapsed()) / 1e6 << '\n';
-        pause(16 - clock.elapsed());
+        test::restUntilNextFrame(clock);
     }
 }
 

@@ -5,13 +5,23 @@ import subprocess
 import time
 from pathlib import Path
 
-from benchmarks.common import SIZES, environment, numbers_from, photo, preset, report
+from benchmarks.common import (
+    SIZES,
+    environment,
+    labelled_photo,
+    numbers_from,
+    photo,
+    preset,
+    report,
+)
 from support import BIN
 
 DRAGS = [
     ("pose", "PhotometricDistortion", "saturation_range"),
     ("classify", "RandomResizedCrop", "scale"),
     ("classify", "ColorJitter", "hue"),
+    ("detect", "Affine", "scale"),
+    ("segment", "RandomScale", "scale_limit"),
 ]
 
 
@@ -37,9 +47,8 @@ def run(folder: Path) -> None:
     print("Slider to paint (goal p95 16 ms)")
     for size in SIZES:
         for name, stage, argument in DRAGS:
-            times = numbers_from(
-                "bench_window", folder, preset(name), photo(folder, size), stage, argument
-            )
+            dataset = (labelled_photo if name in ("detect", "segment") else photo)(folder, size)
+            times = numbers_from("bench_window", folder, preset(name), dataset, stage, argument)
             p95 = statistics.quantiles(times, n=20)[-1]
             report(
                 f"{size[0]}×{size[1]} {stage}.{argument}",

@@ -67,7 +67,28 @@ CASES = [
     Case(albu("Resize", height=40, width=200, area_for_downscale="image"), EVERY_KIND),
     Case(albu("RandomResizedCrop", size=(48, 56)), EVERY_KIND),
     Case(albu("RandomResizedCrop", size=(32, 32), scale=(0.9, 1), ratio=(0.3, 0.6))),
+    Case(albu("LongestMaxSize", max_size=77), EVERY_KIND),
+    Case(albu("LongestMaxSize", max_size=[50, 128, 301], area_for_downscale="image_mask")),
+    Case(albu("LongestMaxSize", max_size_hw=(41, None))),
+    Case(albu("LongestMaxSize", max_size_hw=(200, 150))),
+    Case(albu("RandomScale"), EVERY_KIND),
+    Case(albu("RandomScale", scale_limit=(-0.5, 1.0), area_for_downscale="image", p=1)),
+    Case(albu("PadIfNeeded", min_height=101, min_width=141, fill=114, fill_mask=255), EVERY_KIND),
+    Case(albu("PadIfNeeded", min_height=None, pad_height_divisor=32, min_width=9, fill=(1, 2, 3))),
+    *(
+        Case(
+            albu("PadIfNeeded", min_height=120, min_width=401, position=position, border_mode=mode)
+        )
+        for mode, position in enumerate(
+            ["top_left", "top_right", "random", "bottom_left", "bottom_right"]
+        )
+    ),
+    Case(albu("RandomCrop", height=20, width=55), EVERY_KIND),
+    Case(albu("RandomCrop", height=120, width=60, pad_if_needed=True, pad_position="random")),
+    Case(albu("RandomCrop", height=60, width=170, pad_if_needed=True, border_mode=4)),
     Case(albu("Affine")),
+    Case(albu("Affine", **TURN, rotate_method="ellipse")),
+    Case(albu("Affine", **TURN, fit_output=True, border_mode=4)),
     Case(albu("Affine", **TURN, shear=(-15, 15), translate_percent=(-0.2, 0.2)), EVERY_KIND),
     Case(albu("Affine", **TURN, fit_output=True, fill=(10, 200, 90))),
     Case(albu("Affine", **TURN, keep_ratio=True, translate_px={"x": (-20, 5)}, fill=114)),
@@ -83,6 +104,15 @@ CASES = [
     Case(albu("ColorJitter"), USUAL),
     Case(albu("ColorJitter", brightness=0.4, contrast=0.4, saturation=0.4, hue=0.1, p=1), USUAL),
     Case(albu("ColorJitter", brightness=0, contrast=0, saturation=(0, 2), hue=0, p=1)),
+    Case(albu("HueSaturationValue"), USUAL),
+    Case(albu("HueSaturationValue", hue_shift_limit=0, sat_shift_limit=99, val_shift_limit=0, p=1)),
+    Case(albu("GaussianBlur"), EVERY_KIND),
+    Case(albu("GaussianBlur", blur_limit=8, sigma_limit=5, p=1)),
+    Case(albu("GaussNoise"), ("rgb", "grey", "rgba", "float")),
+    Case(
+        albu("GaussNoise", std_range=(0.002, 0.02), mean_range=(-0.1, 0.1), per_channel=False, p=1)
+    ),
+    Case(albu("GaussNoise", std_range=(0.1, 0.2), noise_scale_factor=0.6, p=1), USUAL),
     Case(albu("ChannelShuffle"), EVERY_KIND),
     Case(albu("Blur"), EVERY_KIND),
     Case(albu("Blur", blur_limit=(5, 15), p=1)),

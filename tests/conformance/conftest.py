@@ -23,9 +23,13 @@ class Engine:
             cv2.imwrite(str(file), cv2.cvtColor(image, cv2.COLOR_RGBA2BGRA))
         else:
             np.save(file, image)
+        return self.run_on(file, stages, runs, device)
+
+    def run_on(self, dataset, stages, runs, device="cpu"):
+        """The same for a data set's first sample, with its "mask" if it has one."""
         request = {
             "pipeline": {"stages": stages},
-            "image": str(file),
+            "dataset": str(dataset),
             "device": device,
             "out": str(self.folder),
             "runs": runs,
@@ -34,7 +38,9 @@ class Engine:
         traces = json.loads(self.process.stdout.readline())
         for index, trace in enumerate(traces):
             assert trace["stopped"] is None, trace["stopped"]
-            trace["image"] = np.load(self.folder / f"{index}.npy")
+            trace["image"] = np.load(self.folder / f"image{index}.npy")
+            if any(item["name"] == "mask" for item in trace["sample"]):
+                trace["mask"] = np.load(self.folder / f"mask{index}.npy")
         return traces
 
 

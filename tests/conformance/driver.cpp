@@ -1,10 +1,9 @@
 // Runs our engine for the comparison harness. Each line of input is a request:
-//   {pipeline, image: FILE, device, out: FOLDER, runs: [a trace to replay, or {seed, stages:
-//   []}]}
-// Each line of output lists the runs' traces, and FOLDER/N.npy holds the image of run N.
+//   {pipeline, dataset, device, out, runs: [a trace to replay, or {seed, stages: []}]}
+// Each line of output lists the runs' traces; out/imageN.npy and out/maskN.npy are run N's.
 
 #include "core/backends/devices.h"
-#include "core/dataset/image_file.h"
+#include "core/dataset/dataset.h"
 #include "core/formats/json.h"
 #include "core/formats/pipeline_file.h"
 #include "core/formats/trace_file.h"
@@ -17,23 +16,24 @@ using namespace auglens;
 
 namespace {
 
-Image read(const Value& file) {
-    return loadImage({file.text(), 0, ChannelAxis::Last}, {.color = ColorMode::Unchanged});
-}
-
 Value answer(const Value& request) {
     const Planner planner(pipelineFrom(request["pipeline"]));
     const std::shared_ptr<const Backend> backend = openDevice(request["device"].text());
-    Sample sample;
-    sample.set(item::image, Raster::of(read(request["image"])));
-    sample.set(item::file, request["image"]);
+    const Sample sample = openDataset(request["dataset"].text(), {.channelAxis = ChannelAxis::Last})
+                              .load(0, {.color = ColorMode::Unchanged});
 
     Value::List traces;
     for (const Value& run : request["runs"].list()) {
         Trace trace(planner.plan(sample, "sample", replayOptions(run)), backend);
         trace.runAll();
-        std::ofstream(fmt("{}/{}.npy", request["out"].text(), traces.size()), std::ios::binary)
-            << encodeNpy(trace.imageAt(*trace.plan().end));
+        const auto write = [&](const char* name, int lane) {
+            std::ofstream(fmt("{}/{}{}.npy", request["out"].text(), name, traces.size()),
+                          std::ios::binary)
+                << encodeNpy(trace.imageAt(*trace.plan().end, lane));
+        };
+        write("image", 0);
+        if (const std::optional<int> lane = trace.plan().maskLane)
+            write("mask", *lane);
         traces.push_back(toValue(trace));
     }
     return traces;

@@ -1,5 +1,6 @@
 """Builds a pipeline in its real library and runs it, recording each stage's random calls."""
 
+import warnings
 from unittest import mock
 
 import albumentations as A
@@ -46,9 +47,11 @@ class Albumentations:
         children = [[self.build(each) for each in stage["stages"]]] if "stages" in stage else []
         return getattr(A, stage["type"].split(".")[1])(*children, **stage.get("args", {}))
 
-    def run(self, seed, image):
+    def run(self, seed, image, **labels):
         tapes = record_albumentations(walk_albumentations(self.transform), self.ids, seed)
-        return {"image": np.asarray(self.transform(image=image.copy())["image"])}, as_replay(tapes)
+        with warnings.catch_warnings(action="ignore"):
+            result = self.transform(image=image.copy(), **labels)
+        return result | {"image": np.asarray(result["image"])}, as_replay(tapes)
 
 
 class Mmpose:

@@ -67,6 +67,8 @@ class NumpyRecorder:
             self.tape.pick(value - low, high - low)
         return value
 
+    integers = randint
+
     def choice(self, count, p):
         index = self.real.choice(count, p=p)
         self.tape.append(sum(p[:index]) + p[index] / 2)

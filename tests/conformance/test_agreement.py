@@ -29,6 +29,26 @@ def assert_same_image(ours, theirs, source):
     assert np.mean(difference <= 1) >= 0.999, f"up to {difference.max():.3g} levels"
 
 
+def assert_same_noise(ours, theirs, source):
+    """Noise is other numbers with the same statistics; each bound is five standard errors."""
+    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
+    added = [np.atleast_3d(each.astype(np.float64) - source) for each in (ours, theirs)]
+    independent = source.shape[0] * source.shape[1] / 4  # the cases' coarsest noise has more
+    for measure in (
+        lambda noise: noise,
+        lambda noise: noise**2,
+        lambda noise: noise[:, 1:] * noise[:, :-1],
+        lambda noise: noise[1:] * noise[:-1],
+        lambda noise: noise[..., 0] * noise[..., -1],
+    ):
+        a, b = map(measure, added)
+        assert abs(a.mean() - b.mean()) <= 5 * np.hypot(a.std(), b.std()) / np.sqrt(independent)
+
+
+def comparison_for(case):
+    return assert_same_noise if "Noise" in case.stage["type"] else assert_same_image
+
+
 @pytest.mark.parametrize("device", ["cpu", "torch:cpu"])
 @pytest.mark.parametrize(
     ("case", "kind"),
@@ -41,7 +61,7 @@ def test_same_draws_give_same_pixels(case, kind, device, engine, tmp_path):
     for trace, result in zip(
         engine.run([case.stage], replays, image, device), results, strict=True
     ):
-        assert_same_image(trace["image"], result["image"], image)
+        comparison_for(case)(trace["image"], result["image"], image)
         if "keys" in result:
             supplied = library.annotations()
             assert {item["name"] for item in trace["sample"]} == set(result["keys"]) - set(supplied)

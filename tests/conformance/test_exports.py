@@ -12,7 +12,7 @@ import pytest
 
 from conformance.cases import CASES, picture
 from conformance.libraries import as_replay, record_albumentations, walk_albumentations
-from conformance.test_agreement import assert_same_image
+from conformance.test_agreement import assert_same_image, comparison_for
 from support import PRESETS, mmpose0
 from support.cli import auglens, auglens_json, write_pipeline
 
@@ -50,7 +50,7 @@ def test_each_stage_exports_and_gives_the_previewed_pixels(index, tmp_path):
     pipeline = write_pipeline(tmp_path, stages, input={"color": "unchanged"})
     image = picture(case.kinds[0])
     suffix = ("py", "yaml", "json")[index % 3]
-    assert_same_image(*previewed_and_trained(pipeline, suffix, image, tmp_path), image)
+    comparison_for(case)(*previewed_and_trained(pipeline, suffix, image, tmp_path), image)
 
 
 @pytest.mark.parametrize("suffix", ["py", "yaml", "json"])
@@ -71,6 +71,13 @@ def test_what_albumentations_saves_opens_and_comes_back_the_same(tmp_path):
             A.OneOf([A.Blur(), A.MedianBlur(5)], p=0.3),
             A.Affine(rotate=(-5, 5), translate_px=3),
             A.ColorJitter(0.2),
+            A.LongestMaxSize(64),
+            A.PadIfNeeded(None, 64, pad_height_divisor=32),
+            A.RandomScale(0.2),
+            A.RandomCrop(8, 8),
+            A.HueSaturationValue(),
+            A.GaussNoise(),
+            A.GaussianBlur(),
             A.Normalize(),
             A.ToTensorV2(),
         ],

@@ -76,6 +76,12 @@ private Q_SLOTS:
         row("foreign stage in the wrapper",
             "{type: mmpose0.Albumentation, stages: [auglens.ToRGB]}", "error misplaced-stage ToRGB",
             "only Albumentations");
+        row("crop larger than any image", "{type: RandomCrop, height: 5000, width: 9}",
+            "error crop-too-large RandomCrop", "pad_if_needed");
+        row("two ways to pad", "{type: PadIfNeeded, pad_width_divisor: 32}",
+            "error invalid-argument PadIfNeeded", "Exactly one");
+        row("boxes without their settings", "{input: {labels: [boxes]}, stages: [HorizontalFlip]}",
+            "error undeclared-labels HorizontalFlip", "bbox_params");
         row("loader", "{input: {color: bgr}, stages: [mmpose0.LoadImageFromFile]}",
             "error loader-mismatch LoadImageFromFile", "channel_order");
     }
@@ -123,7 +129,7 @@ private Q_SLOTS:
                 countOf(Severity::Error, checkPipeline(Planner(importPipeline(file).pipeline))), 0);
             ++count;
         }
-        QCOMPARE_GE(count, 2);
+        QCOMPARE(count, 4);
     }
 };
 

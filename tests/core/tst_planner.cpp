@@ -136,6 +136,12 @@ private Q_SLOTS:
         QVERIFY(second.imageAt(*second.plan().end).isNull());
     }
 
+    void keypointsArePairedByName() {
+        const std::vector<IndexPair> expected{{2, 1}, {3, 4}, {5, 6}};
+        QVERIFY(flipPairsByName({"tail", "Right eye", "Left eye", "l_ear", "r_ear", "WristL",
+                                 "WristR", "lip"}) == expected);
+    }
+
     void editsKeepIdsAndRefuseLoops() {
         Pipeline pipeline = pipelineOf("[Blur, {type: OneOf, stages: [Affine]}]");
         QCOMPARE(duplicateStage(pipeline, "OneOf"), "OneOf_2");

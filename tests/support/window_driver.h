@@ -9,6 +9,7 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QDialog>
+#include <QElapsedTimer>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -18,6 +19,14 @@
 #include <QTimer>
 
 namespace auglens::test {
+
+/// Lets the window work for what is left of a 60th of a second.
+inline void restUntilNextFrame(const QElapsedTimer& clock) {
+    QEventLoop loop;
+    QTimer::singleShot(static_cast<int>(std::max<qint64>(0, 16 - clock.elapsed())),
+                       Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
 
 /// The real window, driven through events, with settings of its own.
 class WindowDriver {

@@ -5,6 +5,7 @@
 #include "tests/support/window_driver.h"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QListWidget>
@@ -265,8 +266,90 @@ private Q_SLOTS:
         app.settle();
         app.click("unreadable");
         const QList<QTreeWidgetItem*> found =
-            app.find<QTreeWidget>().findItems("empty.jpg", Qt::MatchExactly);
-        QCOMPARE(found.at(0)->text(1), "the file is empty");
+            app.find<QTreeWidget>().findItems("empty.jpg", Qt::MatchExactly, 1);
+        QCOMPARE(found.at(0)->text(2), "the file is empty");
+    }
+
+    void aClickOnAGhostSaysWhyItWasLost() {
+        WindowDriver app(preset("detect"));
+        app.window->session().document().replace(
+            pipelineOf("{type: Compose, bbox_params: {format: coco, min_visibility: 0.9}, stages: "
+                       "[{type: RandomCrop, height: 512, width: 420, pin: {left: 0}}]}"),
+            {});
+        app.window->session().select("RandomCrop");
+        app.settle();
+        QCOMPARE(app.find<QToolButton>("lost").text(), "2 lost");
+        QCOMPARE(std::ranges::count(app.frame().overlay->frames, true, &Overlay::Frame::isGhost),
+                 2);
+        auto& canvas = app.find<ui::Canvas>();
+        QTest::mouseClick(&canvas, Qt::LeftButton, {},
+                          canvas.imageToWidget().map(QPoint(440, 450)));
+        app.settle();
+        // The helmet spans x from 277 to 511.
+        QCOMPARE(app.find<QLabel>("card").text(),
+                 "helmet 3\n• dropped at RandomCrop: 61% visible, threshold 90%");
+        app.press(Qt::Key_L);
+        QVERIFY(app.find<QLabel>("card").text().startsWith("rocket 4"));
+    }
+
+    void overlaysTellSidesApartAndSwitchOff() {
+        WindowDriver app(preset("detect"));
+        app.press(Qt::Key_Home);
+        const auto colours = [&] {
+            const std::vector<Overlay::Joint>& joints = app.frame().overlay->joints;
+            return std::pair(joints.at(1).colour, joints.at(2).colour);
+        };
+        const auto [leftEye, rightEye] = colours();
+        QVERIFY(leftEye != rightEye);
+        type(app.find<QLineEdit>("flip_pairs"), "[[2, 1]]");
+        app.find<ui::Canvas>().setFocus();
+        app.settle();
+        QVERIFY(colours() == std::pair(rightEye, leftEye));
+
+        app.press(Qt::Key_B);
+        app.press(Qt::Key_K);
+        QVERIFY(!app.frame().overlay->tint.isNull());
+        const QImage tinted = app.find<ui::Canvas>().grab().toImage();
+        app.press(Qt::Key_M);
+        const Overlay& overlay = *app.frame().overlay;
+        QVERIFY(overlay.tint.isNull() && overlay.frames.empty() && overlay.joints.empty());
+        QVERIFY(app.find<ui::Canvas>().grab().toImage() != tinted);
+    }
+
+    void imagesAreFilteredByClass() {
+        WindowDriver app(preset("detect"));
+        while (app.find<QComboBox>("Class").currentText() != "rocket")
+            QTest::keyClick(&app.find<QComboBox>("Class"), Qt::Key_Down);
+        app.settle();
+        QCOMPARE(app.find<QListView>("Images").model()->rowCount(), 2);
+        app.press(Qt::Key_PageDown);
+        QCOMPARE(app.frame().plan()->sampleName, "rocket.jpg");
+    }
+
+    void anAmbiguousLayoutIsAskedAboutAndSplitsAreOffered() {
+        WindowDriver app(preset("detect"));
+        const Path folder = app.folder() / "set";
+        for (const char* split : {"train", "val"}) {
+            for (const char* part : {"images", "masks", "masks_old"}) {
+                std::filesystem::create_directories(folder / part / split);
+                std::filesystem::copy(samplesFolder() / "masks/coffee.png", folder / part / split);
+            }
+        }
+        QTimer chooser;
+        connect(&chooser, &QTimer::timeout, this, [&] {
+            if (QWidget* dialog = QApplication::activeModalWidget()) {
+                app.find<QComboBox>("Masks").setCurrentIndex(1);
+                QTest::keyClick(dialog, Qt::Key_Return);
+            }
+        });
+        chooser.start(10);
+        app.window->openAny(folder);
+        QTRY_COMPARE(app.window->session().dataset()->format, "masks");
+        QTest::keyClick(&app.find<QComboBox>("Split"), Qt::Key_End);
+        app.settle();
+        const std::vector<Entry>& entries = app.window->session().dataset()->entries;
+        QCOMPARE(entries.size(), 1);
+        QCOMPARE(entries[0].maskFile, "masks_old/val/coffee.png");
     }
 
     void theLayoutFitsASmallScreenAndIsRemembered() {

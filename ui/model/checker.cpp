@@ -12,6 +12,7 @@ Checker::Checker(Session& session, Previewer& previewer) : m_session(session) {
     });
     connect(&session, &Session::datasetChanged, this, [this] {
         m_scanJob.cancel();
+        m_maskJob.cancel();
         m_scanned.reset();
         m_scannedWith.reset();
         m_representatives.clear();
@@ -61,13 +62,30 @@ void Checker::scan() {
                                    : std::make_shared<const std::vector<Scanned>>(
                                          scanDataset(*dataset, Thoroughness::Headers, job.stop));
         job.deliver([this, scanned, found = representatives(*dataset, *scanned, input, job.stop)] {
-            m_scanned = scanned;
             m_representatives = found;
+            check();
+            if (m_scanned)
+                return;
+            m_scanned = scanned;
             for (std::size_t index = 0; index < scanned->size(); ++index)
                 if (const std::string& cause = (*scanned)[index].problem; !cause.empty())
                     m_unreadable.emplace(index, qt(cause));
             Q_EMIT unreadableChanged();
-            check();
+            Q_EMIT scanChanged();
+            scanMasks();
+        });
+    });
+}
+
+/// Apart from the headers, because decoding takes far longer.
+void Checker::scanMasks() {
+    if (std::ranges::all_of(m_session.dataset()->entries, &std::string::empty, &Entry::maskFile))
+        return;
+    m_maskJob.start([this, dataset = m_session.dataset()](const LatestJob::Context& job) {
+        job.deliver([this, scanned = std::make_shared<const std::vector<Scanned>>(
+                               scanDataset(*dataset, Thoroughness::Masks, job.stop))] {
+            m_scanned = scanned;
+            Q_EMIT scanChanged();
         });
     });
 }

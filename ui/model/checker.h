@@ -23,15 +23,22 @@ public:
     const std::map<std::size_t, QString>& unreadable() const { return m_unreadable; }
     void noteUnreadable(std::size_t index, const QString& cause);
 
-    bool isIdle() const { return m_scanJob.isIdle() && m_checkJob.isIdle(); }
+    /// One for each entry; empty until the scan has ended.
+    std::span<const Scanned> scanned() const {
+        return m_scanned ? *m_scanned : std::span<const Scanned>();
+    }
+
+    bool isIdle() const { return m_scanJob.isIdle() && m_maskJob.isIdle() && m_checkJob.isIdle(); }
 
 Q_SIGNALS:
     void problemsChanged();
     void unreadableChanged();
+    void scanChanged();
 
 private:
     void followFrame(const Frame& frame);
     void scan();
+    void scanMasks();
     void check();
 
     Session& m_session;
@@ -45,6 +52,7 @@ private:
     std::optional<CheckInput> m_shown;
 
     LatestJob m_scanJob{QThread::IdlePriority};
+    LatestJob m_maskJob{QThread::IdlePriority};
     LatestJob m_checkJob{QThread::IdlePriority};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/pipeline/planner.h"
-#include "core/pipeline/trace.h"
+#include "core/render/overlay.h"
 
 #include <QImage>
 
@@ -17,16 +17,20 @@ struct Frame {
     std::size_t imageIndex = 0;
     std::string viewed;
     std::optional<Hold> hold;
+    OverlayOptions shown;
 
     /// Unset if the image could not be read or the device failed; `error` then says why.
     std::optional<Trace> trace;
     std::string error;
     /// The viewed stage's result as a picture.
     Image display;
+    std::shared_ptr<const Overlay> overlay;
+    /// Why some of the image's labels are missing.
+    std::vector<std::string> labelFaults;
     /// Whether all stages have run, not only those up to the viewed one.
     bool isComplete = false;
-    /// Of a complete frame: by the number of ops that the main picture has been through.
-    std::map<std::size_t, QImage> thumbnails;
+    /// Of a complete frame, with their labels.
+    std::map<const Snapshot*, QImage> thumbnails;
 
     const Plan* plan() const { return trace ? &trace->plan() : nullptr; }
     /// Null for the input, and without a trace.

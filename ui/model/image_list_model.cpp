@@ -26,7 +26,11 @@ ImageListModel::ImageListModel(Session& session, Checker& checker)
         m_loaders.clear();
         m_requested.clear();
         m_thumbnails.clear();
-        rebuild();
+        setClassFilter(std::nullopt);
+    });
+    connect(&checker, &Checker::scanChanged, this, [this] {
+        if (m_class)
+            rebuild();
     });
     connect(&checker, &Checker::unreadableChanged, this, [this] {
         if (!m_rows.empty())
@@ -44,13 +48,26 @@ void ImageListModel::setFilter(const QString& text) {
     rebuild();
 }
 
+void ImageListModel::setClassFilter(std::optional<ClassFilter> filter) {
+    m_class = filter;
+    rebuild();
+}
+
+bool ImageListModel::passes(std::size_t entry) const {
+    const Entry& each = m_dataset->entries[entry];
+    const std::span<const Scanned> scanned = m_checker.scanned();
+    return (m_filter.isEmpty() || qt(each.name).contains(m_filter, Qt::CaseInsensitive)) &&
+           (!m_class || std::ranges::contains(each.classes, m_class->index) ||
+            (entry < scanned.size() &&
+             std::ranges::contains(scanned[entry].maskIds, m_class->maskId)));
+}
+
 void ImageListModel::rebuild() {
     beginResetModel();
     m_dataset = m_session.dataset();
     m_rows.clear();
     for (std::size_t entry = 0; m_dataset && entry < m_dataset->entries.size(); ++entry)
-        if (m_filter.isEmpty() ||
-            qt(m_dataset->entries[entry].name).contains(m_filter, Qt::CaseInsensitive))
+        if (passes(entry))
             m_rows.push_back(entry);
     endResetModel();
 }

@@ -15,7 +15,14 @@ public:
     ImageListModel(Session& session, Checker& checker);
     ~ImageListModel() override;
 
+    /// A class as an index for objects and as a value for masks; -1 where it has none.
+    struct ClassFilter {
+        int index = -1;
+        int maskId = -1;
+    };
+
     void setFilter(const QString& text);
+    void setClassFilter(std::optional<ClassFilter> filter);
     std::size_t entryAt(int row) const { return m_rows[row]; }
     /// The first row whose entry is not before this one.
     int rowAtOrAfter(std::size_t entry) const;
@@ -26,6 +33,7 @@ public:
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
+    bool passes(std::size_t entry) const;
     void rebuild();
     void requestThumbnail(std::size_t entry);
     void takeThumbnail(std::size_t entry, const QImage& picture, const QString& cause);
@@ -34,6 +42,7 @@ private:
     Checker& m_checker;
     std::shared_ptr<const Dataset> m_dataset;
     QString m_filter;
+    std::optional<ClassFilter> m_class;
     std::vector<std::size_t> m_rows;
     /// Its cost is in bytes.
     QCache<std::size_t, QImage> m_thumbnails;

@@ -3,6 +3,7 @@
 #include "core/backends/devices.h"
 #include "core/render/display.h"
 #include "core/support/text.h"
+#include "ui/widgets/overlay_painter.h"
 #include "ui/widgets/parts.h"
 
 #include <QGuiApplication>
@@ -20,7 +21,8 @@ public:
         if (dataset == m_dataset && index == m_index && input == m_input)
             return;
         m_dataset.reset();
-        m_sample = dataset->load(index, input);
+        m_faults.clear();
+        m_sample = dataset->load(index, input, &m_faults);
         std::tie(m_dataset, m_index, m_input) = std::tie(dataset, index, input);
     }
 
@@ -40,6 +42,9 @@ public:
             m_display = displayPixels(viewed);
         m_viewed = viewed;
         frame.display = m_display;
+        frame.overlay = std::make_shared<const Overlay>(
+            overlayAt(trace, frame.viewedPoint(), frame.shown, m_input.ignoreIndex, largestTint));
+        frame.labelFaults = m_faults;
     }
 
     /// Returns false if it was stopped.
@@ -65,7 +70,17 @@ public:
                 const Image display = isSame(source, m_viewed) ? m_display : displayPixels(source);
                 entry = {source, toQImage(thumbnail(display, box.width(), box.height()))};
             }
-            frame.thumbnails[key] = entry.picture;
+            const auto [slot, isNew] = frame.thumbnails.try_emplace(&point, entry.picture);
+            if (QImage& picture = slot->second; isNew && point.objects && !stop.stop_requested()) {
+                picture.convertTo(QImage::Format_ARGB32_Premultiplied);
+                QPainter painter(&picture);
+                const QSizeF size(point.image.width, point.image.height);
+                paintOverlay(painter,
+                             overlayAt(trace, point, frame.shown, m_input.ignoreIndex, box.width()),
+                             QTransform::fromScale(picture.width() / size.width(),
+                                                   picture.height() / size.height()),
+                             size, Detail::Thumbnail);
+            }
         };
         make(*trace.plan().start);
         for (const Step& step : trace.plan().steps)
@@ -77,6 +92,7 @@ public:
     }
 
 private:
+    static constexpr int largestTint = 1280;
     static constexpr std::chrono::milliseconds slowRest{5};
     static constexpr std::chrono::milliseconds dragPause{80};
 
@@ -94,6 +110,7 @@ private:
     std::size_t m_index = 0;
     InputSpec m_input;
     Sample m_sample;
+    std::vector<std::string> m_faults;
     std::string m_device;
     std::shared_ptr<const Backend> m_backend;
     std::optional<Trace> m_last;
@@ -109,6 +126,7 @@ Previewer::Previewer(Session& session)
     const auto restart = [this] { request(LatestJob::Earlier::Discard); };
     connect(&session.document(), &Document::changed, this, follow);
     connect(&session, &Session::holdChanged, this, follow);
+    connect(&session, &Session::overlayChanged, this, follow);
     connect(&session, &Session::selectionChanged, this, restart);
     connect(&session, &Session::imageChanged, this, restart);
     connect(&session, &Session::deviceChanged, this, restart);
@@ -120,7 +138,7 @@ void Previewer::request(LatestJob::Earlier earlier) {
     if (!m_session.dataset())
         return;
     const Frame asked{m_session.document().planner(), m_session.imageIndex(), m_session.selected(),
-                      m_session.hold()};
+                      m_session.hold(), m_session.overlay()};
     const auto work = [this, asked, dataset = m_session.dataset(), device = m_session.device(),
                        size = thumbnailSize *
                               qApp->devicePixelRatio()](const LatestJob::Context& job) {

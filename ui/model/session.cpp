@@ -5,6 +5,7 @@
 namespace auglens::ui {
 
 Session::Session() {
+    connect(this, &Session::imageChanged, this, [this] { m_overlay.selected.reset(); });
     connect(&m_document, &Document::replaced, this, &Session::selectFirstTunable);
     connect(&m_document, &Document::changed, this, [this] {
         // When the selected stage is gone, the one that took its place is selected.
@@ -62,6 +63,11 @@ void Session::setHold(std::optional<Hold> hold) {
         return;
     m_hold = std::move(hold);
     Q_EMIT holdChanged();
+}
+
+void Session::setOverlay(const OverlayOptions& options) {
+    if (std::exchange(m_overlay, options) != options)
+        Q_EMIT overlayChanged();
 }
 
 void Session::setDevice(const std::string& device) {

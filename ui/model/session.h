@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dataset/dataset.h"
+#include "core/render/overlay.h"
 #include "ui/model/document.h"
 
 namespace auglens::ui {
@@ -31,6 +32,9 @@ public:
     const std::optional<Hold>& hold() const { return m_hold; }
     void setHold(std::optional<Hold> hold);
 
+    const OverlayOptions& overlay() const { return m_overlay; }
+    void setOverlay(const OverlayOptions& options);
+
     const std::string& device() const { return m_device; }
     void setDevice(const std::string& device);
 
@@ -40,6 +44,7 @@ Q_SIGNALS:
     void imageChanged();
     void selectionChanged();
     void holdChanged();
+    void overlayChanged();
     void deviceChanged();
 
 private:
@@ -51,6 +56,7 @@ private:
     std::string m_selected;
     int m_lastPosition = 0;
     std::optional<Hold> m_hold;
+    OverlayOptions m_overlay;
     std::string m_device = "cpu";
 };
 

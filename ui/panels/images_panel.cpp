@@ -3,6 +3,7 @@
 #include "core/support/text.h"
 #include "ui/dialogs/table_dialog.h"
 #include "ui/model/frame.h"
+#include "ui/panels/dataset_filters.h"
 #include "ui/theme.h"
 #include "ui/widgets/tile_delegate.h"
 
@@ -54,9 +55,9 @@ private:
 
 } // namespace
 
-ImagesPanel::ImagesPanel(Session& session, Checker& checker)
+ImagesPanel::ImagesPanel(Session& session, Checker& checker, DatasetOpener& opener)
     : m_session(session), m_checker(checker), m_model(session, checker), m_filter(new QLineEdit),
-      m_problems(makeButton({}, "List the files that cannot be read, with the cause", "link")),
+      m_problems(makeButton({}, "List what is wrong with the data set's files", "link")),
       m_grid(new Grid) {
     m_grid->setModel(&m_model);
     m_filter->setObjectName("filter");
@@ -72,6 +73,8 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker)
     controls->setContentsMargins(12, 0, 12, 4);
     controls->setSpacing(4);
     controls->addWidget(m_filter);
+    auto* filters = new DatasetFilters(session, checker, m_model);
+    controls->addWidget(filters);
     controls->addWidget(m_problems);
     makeColumn(this, header, m_grid)->insertLayout(1, controls);
 
@@ -84,6 +87,10 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker)
     connect(&m_model, &QAbstractItemModel::modelReset, this, &ImagesPanel::showCounts);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &ImagesPanel::showCurrent);
     connect(&checker, &Checker::unreadableChanged, this, &ImagesPanel::showCounts);
+    connect(&checker, &Checker::scanChanged, this, &ImagesPanel::showCounts);
+    connect(filters, &DatasetFilters::splitChosen, &opener, [&opener](const std::string& split) {
+        opener.reopen([&](DatasetOptions& options) { options.split = split; });
+    });
     connect(&session, &Session::datasetChanged, m_filter, &QLineEdit::clear);
     connect(&session, &Session::imageChanged, this, &ImagesPanel::showCurrent);
     connect(m_grid->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -94,8 +101,8 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker)
     connect(m_problems, &QToolButton::clicked, this, [this] {
         QList<QStringList> rows;
         for (const FileProblem& problem : problems())
-            rows.append({qt(problem.file), qt(problem.message)});
-        showTable(this, "Problems in the Data Set", {"File", "Cause"}, rows);
+            rows.append({qt(nameOf(problem.severity)), qt(problem.file), qt(problem.message)});
+        showTable(this, "Problems in the Data Set", {"Severity", "File", "Cause"}, rows);
     });
     showCounts();
 }
@@ -106,19 +113,27 @@ std::vector<FileProblem> ImagesPanel::problems() const {
     std::vector<FileProblem> all = m_session.dataset()->problems;
     for (const auto& [entry, cause] : m_checker.unreadable())
         all.push_back({m_session.dataset()->entries[entry].name, cause.toStdString()});
+    for (const Scanned& each : m_checker.scanned())
+        all.append_range(each.remarks);
+    std::ranges::stable_sort(all, {}, &FileProblem::severity);
     return all;
 }
 
 void ImagesPanel::showCounts() {
     const Dataset* dataset = m_session.dataset().get();
-    const std::size_t bad = dataset ? dataset->problems.size() + m_checker.unreadable().size() : 0;
+    std::size_t bad = dataset ? dataset->problems.size() + m_checker.unreadable().size() : 0;
+    for (const Scanned& each : m_checker.scanned())
+        bad += each.remarks.size();
     m_problems->setText(qt(counted(bad, "problem")));
     m_problems->setVisible(bad > 0);
     if (!dataset)
         return;
-    const QString format = dataset->format == "images" ? "" : " · " + qt(dataset->format);
+    const QString format =
+        dataset->format == "unlabelled"
+            ? ""
+            : " · " + (dataset->readObjects ? qt(dataset->format).toUpper() : qt(dataset->format));
     const QString all = QString("%L1").arg(dataset->entries.size());
-    m_count->setText(m_filter->text().isEmpty()
+    m_count->setText(std::cmp_equal(m_model.rowCount(), dataset->entries.size())
                          ? all + format
                          : QString("%L1 of %2").arg(m_model.rowCount()).arg(all));
     m_count->setToolTip(tip(qt(dataset->location.string())));

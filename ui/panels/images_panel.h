@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/dataset_opener.h"
 #include "ui/model/image_list_model.h"
 #include "ui/widgets/parts.h"
 
@@ -11,7 +12,7 @@ namespace auglens::ui {
 /// The data set's pictures, with a filter and the files that cannot be read.
 class ImagesPanel : public QWidget {
 public:
-    ImagesPanel(Session& session, Checker& checker);
+    ImagesPanel(Session& session, Checker& checker, DatasetOpener& opener);
 
     /// Moves on among the pictures that pass the filter.
     void step(int distance);

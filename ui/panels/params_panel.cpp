@@ -28,6 +28,7 @@ ParamsPanel::ParamsPanel(Session& session, Previewer& previewer)
     connect(m_reset, &QToolButton::clicked, this, &ParamsPanel::resetAll);
     connect(&session.document(), &Document::changed, this, &ParamsPanel::followDocument);
     connect(&session, &Session::selectionChanged, this, &ParamsPanel::followDocument);
+    connect(&session, &Session::datasetChanged, this, [this] { rebuild(subject()); });
     connect(&previewer, &Previewer::frameChanged, this, &ParamsPanel::showFrame);
     followDocument();
 }
@@ -94,7 +95,7 @@ void ParamsPanel::rebuild(const Subject& subject) {
             order.push_back(&param);
         const bool hasP = known->param("p") && !known->isContainer;
         std::ranges::stable_partition(order, [&](const Param* param) {
-            return hasP && (param->required || !param->draws.empty());
+            return hasP && (param->required || param->unit == "px" || !param->draws.empty());
         });
         for (const Param* param : order)
             addRow(*param);
@@ -106,6 +107,8 @@ void ParamsPanel::rebuild(const Subject& subject) {
             column->addLayout(row);
         }
     }
+    if (subject.id.empty())
+        addDatasetPairs(*column);
     column->addStretch();
 
     // Hiding it ends a drag and commits a box that is being typed in.
@@ -116,6 +119,35 @@ void ParamsPanel::rebuild(const Subject& subject) {
     m_area->setWidget(body);
     showHelp();
     showFrame();
+}
+
+/// Says what an unset flip_pairs means, and offers it as a start for editing.
+void ParamsPanel::addDatasetPairs(QBoxLayout& column) {
+    const ClassList none;
+    const ClassList& classes = m_session.dataset() ? *m_session.dataset()->classes : none;
+    const auto paired = std::ranges::find_if(
+        classes, [](const ObjectClass& each) { return !each.flipPairs.empty(); });
+    if (paired == classes.end())
+        return;
+    Value::List pairs;
+    QStringList lines{"The data set's pairs, left and right:"};
+    for (const IndexPair& pair : paired->flipPairs) {
+        const auto name = [&](int index) {
+            return QString::number(index) + (std::cmp_less(index, paired->keypointNames.size())
+                                                 ? ' ' + qt(paired->keypointNames[index])
+                                                 : "");
+        };
+        pairs.push_back(Value::listOf(pair));
+        lines.append(name(pair[0]) + ", " + name(pair[1]));
+    }
+    QLabel* label = makeLabel(lines.join('\n'), "muted");
+    label->setWordWrap(true);
+    QToolButton* edit = makeButton("Edit these pairs", "Copy them into flip_pairs", "link");
+    connect(edit, &QToolButton::clicked, this, [this, pairs] {
+        Argument(m_session, {}, *inputSchema().param("flip_pairs")).set(pairs);
+    });
+    column.addWidget(label);
+    column.addWidget(edit);
 }
 
 void ParamsPanel::showFrame() {
@@ -138,7 +170,7 @@ void ParamsPanel::resetAll() {
     m_session.document().edit("Reset Arguments", [&](Pipeline& pipeline) {
         Stage* stage = findStage(pipeline, m_session.selected());
         for (const Param& param : known->params)
-            if (!param.required)
+            if (!param.required && !param.startsSet)
                 (stage ? stage->args : pipeline.input).erase(param.name);
     });
 }

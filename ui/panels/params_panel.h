@@ -26,6 +26,7 @@ private:
     Subject subject() const;
     void followDocument();
     void rebuild(const Subject& subject);
+    void addDatasetPairs(QBoxLayout& column);
     void showFrame();
     void showHelp();
     void resetAll();

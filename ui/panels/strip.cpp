@@ -19,7 +19,7 @@ constexpr int captionLines = 3;
 void fill(QListWidgetItem& item, const Frame& frame, const Snapshot& point, const QString& title,
           const QStringList& lines) {
     item.setText(title);
-    item.setData(Qt::DecorationRole, frame.thumbnails.at(point.opCounts[0]));
+    item.setData(Qt::DecorationRole, frame.thumbnails.at(&point));
     item.setData(TileDelegate::LinesRole, lines);
     item.setToolTip(
         tip(QStringList{title, qt(imageCaption(point.image)), lines.last()}.join('\n')));
@@ -75,10 +75,14 @@ void Strip::showFrame(const Frame& frame) {
             std::string size = fmt("{}×{}", step.after->image.width, step.after->image.height);
             if (ran)
                 size += " · " + timeCaption(cost.milliseconds) + (cost.ranOnCpu ? " CPU" : "");
-            const bool isNotable = step.inDoubt && ran;
+            const auto lost = std::ranges::count_if(plan->history, [&](const ObjectEvent& event) {
+                return event.step == index && event.isDrop();
+            });
+            const QString notice = (lost > 0 ? QString("%1 lost · ").arg(lost) : "") +
+                                   (step.inDoubt && ran ? "in doubt · " : "");
             QListWidgetItem& tile = next(step.id);
             fill(tile, frame, *step.after, qt(stepTitle(*plan, index)),
-                 {qt(size), (isNotable ? "in doubt: " : "") + qt(drawsCaption(step))});
+                 {qt(size), notice + qt(drawsCaption(step))});
             tile.setData(TileDelegate::DimmedRole, !ran);
             tile.setData(TileDelegate::BadgeRole,
                          step.outcome == Outcome::Failed ? iconOf(Severity::Error)

@@ -1,7 +1,9 @@
 #include "ui/panels/viewer.h"
 
 #include "core/render/captions.h"
+#include "core/support/text.h"
 #include "core/transforms/catalogue.h"
+#include "ui/panels/label_controls.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -17,6 +19,8 @@ Q_LOGGING_CATEGORY(timing, "auglens.timing", QtWarningMsg)
 QStringList caveats(const Frame& frame) {
     QStringList found;
     const Step* step = frame.viewedStep();
+    if (!frame.labelFaults.empty())
+        found.append("labels left out");
     if (!step)
         return found;
     if (frame.hold) {
@@ -51,6 +55,7 @@ QString channelValues(const Image& image, QPoint pixel, bool named) {
 
 Viewer::Viewer(Session& session, Previewer& previewer)
     : m_session(session), m_previewer(previewer),
+      m_labels(new LabelControls(session, previewer, *m_canvas)),
       m_fit(makeButton("Fit", "Fit the picture in the view (F)", "link")), m_zoom(new QLineEdit) {
     m_fit->setCheckable(true);
     m_zoom->setAccessibleName("Zoom");
@@ -67,7 +72,7 @@ Viewer::Viewer(Session& session, Previewer& previewer)
     header->setContentsMargins(12, 4, 8, 4);
     header->insertWidget(1, m_caption);
     header->insertWidget(2, m_badge, 0, Qt::AlignVCenter);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_busy, m_fit, m_zoom})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_busy, m_labels, m_fit, m_zoom})
         header->addWidget(widget);
     bar->setLayout(header);
     auto* top = new QHBoxLayout;
@@ -103,13 +108,18 @@ void Viewer::showFrame() {
     const Step* step = frame.viewedStep();
     m_title->setText(step ? qt(shortName(step->type)) : frame.trace ? "Input" : "");
     const std::string library = step ? libraryTitle(libraryOf(step->type)) + " · " : "";
-    m_caption->setText(frame.trace ? qt(library + imageCaption(frame.viewedPoint().image))
+    const Value* label =
+        frame.trace ? frame.plan()->start->sample.get<Value>(item::label) : nullptr;
+    m_caption->setText(frame.trace ? qt((label ? "“" + label->text() + "” · " : "") + library +
+                                        imageCaption(frame.viewedPoint().image))
                                    : QString());
     m_badge->setText(caveats(frame).join(" · "));
-    m_badge->setToolTip(tip(step && !step->reason.empty() ? qt(step->reason) : m_badge->text()));
+    m_badge->setToolTip(
+        tip(m_badge->text() + '\n' +
+            qt(step && !step->reason.empty() ? step->reason : join(frame.labelFaults, "\n"))));
     m_badge->setVisible(!m_badge->text().isEmpty());
     if (frame.trace)
-        m_canvas->setPicture(frame.imageAt(frame.viewedPoint()), frame.display);
+        m_canvas->setPicture(frame.imageAt(frame.viewedPoint()), frame.display, frame.overlay);
     else
         m_canvas->setMessage(qt(frame.error) + '.');
     showReadout();
@@ -139,6 +149,15 @@ void Viewer::showReadout() {
     if (transform && step->outcome == Outcome::Applied && !transform->schema.isContainer &&
         !transform->schema.movesPixels())
         parts.append("was " + channelValues(frame.imageAt(*step->before), *pixel, false));
+    if (const std::optional<int> lane = frame.plan()->maskLane) {
+        const Image mask = frame.trace->imageAt(frame.viewedPoint(), *lane);
+        if (pixel->x() < mask.info().width && pixel->y() < mask.info().height) {
+            const int id = static_cast<int>(mask.at(pixel->y(), pixel->x(), 0));
+            const std::string name = nameOfMaskId(*frame.viewedPoint().objects->classes, id);
+            parts.append(
+                qt(name == std::to_string(id) ? "mask " + name : fmt("mask {} ({})", id, name)));
+        }
+    }
     Q_EMIT readoutChanged(parts.join("      "));
 }
 

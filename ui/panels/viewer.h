@@ -18,6 +18,7 @@ public:
     Viewer(Session& session, Previewer& previewer);
 
     Canvas& canvas() { return *m_canvas; }
+    QList<QAction*> labelActions() const { return m_labels->actions(); }
 
 Q_SIGNALS:
     /// The values under the pointer; empty if it is not over the picture.
@@ -35,6 +36,7 @@ private:
     QLabel* m_caption = new ElidedLabel("muted");
     QLabel* m_badge = new ElidedLabel("badge");
     QLabel* m_busy = makeLabel("Working…", "muted");
+    QWidget* m_labels;
     QToolButton* m_fit;
     QLineEdit* m_zoom;
     QTimer m_patience;

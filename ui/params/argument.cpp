@@ -39,7 +39,7 @@ void Argument::set(const Value& value) const {
             return;
         siblings.set(m_param->name, value);
         if (!value.isNull() && !m_param->excludes.empty())
-            siblings.erase(m_param->excludes);
+            siblings.set(m_param->excludes, Value()); // its default need not be null
     });
 }
 

@@ -50,7 +50,11 @@ void DrawChip::follow(const Step* step) {
     const bool pinned = isPinned();
     const bool isValue =
         m_names.front() != appliedDraw && !parts.isEmpty() && parts[0] != "skipped";
-    m_label->setText((pinned ? "pinned: " : isValue ? "drew " : "") + parts.join(", "));
+    m_label->setText((pinned                         ? "pinned: "
+                      : isValue && parts.size() == 1 ? "drew "
+                                                     : "") +
+                     parts.join(", "));
+    m_label->setToolTip(tip(m_label->text()));
     m_pin->setEnabled(pinned || !m_drawn.map().empty());
     if (m_pin->icon().isNull() || m_pin->property("pinned") != pinned) {
         m_pin->setProperty("pinned", pinned);

@@ -31,7 +31,8 @@ ParamRow::ParamRow(Argument argument)
     m_help->hide();
     m_top->setSpacing(4);
 
-    const bool hasUnit = !param.unit.empty() && param.unit != "×";
+    const bool hasUnit =
+        !param.unit.empty() && param.unit != "×" && !param.name.ends_with(param.unit);
     const QString title = qt(param.name) + (hasUnit ? " (" + qt(param.unit) + ')' : QString());
     QWidget* name = nullptr;
     if (param.whenSet.isNull()) {
@@ -50,7 +51,7 @@ ParamRow::ParamRow(Argument argument)
     m_top->addStrut(20);
     connect(m_reset, &QToolButton::clicked, this, [this] { m_argument.remove(); });
 
-    if (param.hasAxes() || param.kind == Param::Kind::Numbers) {
+    if (param.hasAxes() || (param.kind == Param::Kind::Numbers && param.draws.empty())) {
         m_split = param.hasAxes() ? makeButton("x/y", "A range for each axis", "link")
                                   : makeButton("channels", "A number for each channel", "link");
         m_split->setCheckable(true);
@@ -139,7 +140,7 @@ void ParamRow::refresh() {
     if (m_isSet)
         m_isSet->setChecked(!m_argument.value().isNull());
     const Param& param = m_argument.param();
-    m_reset->setVisible(!param.required && m_argument.value() != param.initial);
+    m_reset->setVisible(!param.required && !param.startsSet && m_argument.value() != param.initial);
 }
 
 void ParamRow::toggleSplit() {

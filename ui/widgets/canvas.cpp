@@ -2,6 +2,7 @@
 
 #include "core/render/display.h"
 #include "ui/theme.h"
+#include "ui/widgets/overlay_painter.h"
 #include "ui/widgets/parts.h"
 
 #include <QMouseEvent>
@@ -37,7 +38,10 @@ Canvas::Canvas() {
     setMinimumSize(200, 120);
 }
 
-void Canvas::setPicture(const Image& values, const Image& display) {
+void Canvas::setPicture(const Image& values, const Image& display,
+                        std::shared_ptr<const Overlay> overlay) {
+    if (std::exchange(m_overlay, std::move(overlay)) != m_overlay)
+        update();
     if (display.data() == m_display.data() && display.info() == m_display.info() &&
         values.data() == m_values.data())
         return;
@@ -136,6 +140,7 @@ void Canvas::paintEvent(QPaintEvent*) {
         if (imageToWidget().m11() >= roomForValues)
             paintValues(painter, visible);
     }
+    paintOverlay(painter, *m_overlay, imageToWidget(), imageSize(), Detail::Full);
     Q_EMIT painted();
 }
 
@@ -198,6 +203,9 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
     if (m_pointer && event->buttons().testAnyFlags(Qt::LeftButton | Qt::MiddleButton)) {
+        m_isPanning |= (event->position() - *m_pointer).manhattanLength() > 3;
+        if (!m_isPanning) // a hand shakes a little in a click
+            return;
         setCursor(Qt::ClosedHandCursor);
         panBy(event->position() - *m_pointer);
     }
@@ -205,8 +213,10 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     Q_EMIT hoverChanged();
 }
 
-void Canvas::mouseReleaseEvent(QMouseEvent*) {
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
     unsetCursor();
+    if (!std::exchange(m_isPanning, false) && event->button() == Qt::LeftButton)
+        Q_EMIT clicked(imageToWidget().inverted().map(event->position()));
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent*) {

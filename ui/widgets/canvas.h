@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ops/image.h"
+#include "core/render/overlay.h"
 
 #include <QWidget>
 
@@ -16,7 +16,8 @@ public:
     Canvas();
 
     /// `values` is the image itself, and `display` the same as a picture.
-    void setPicture(const Image& values, const Image& display);
+    void setPicture(const Image& values, const Image& display,
+                    std::shared_ptr<const Overlay> overlay);
     /// Takes the picture's place.
     void setMessage(const QString& message);
     const Image& display() const { return m_display; }
@@ -38,6 +39,8 @@ Q_SIGNALS:
     void viewChanged();
     void hoverChanged();
     void painted();
+    /// In the image's coordinates, which it may lie outside of.
+    void clicked(QPointF position);
 
 protected:
     bool event(QEvent* event) override;
@@ -59,12 +62,14 @@ private:
 
     Image m_values;
     Image m_display;
+    std::shared_ptr<const Overlay> m_overlay;
     QString m_message;
     /// Unset while the picture is fitted.
     std::optional<double> m_zoom;
     /// The point of the image in the widget's middle, as shares of its sides.
     QPointF m_centre{0.5, 0.5};
     std::optional<QPointF> m_pointer;
+    bool m_isPanning = false;
     /// The part last shown reduced; null after the picture has changed.
     QImage m_reduced;
     QRect m_reducedFrom;

@@ -5,6 +5,8 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include <dlfcn.h>
+
 namespace auglens {
 namespace {
 
@@ -53,7 +55,13 @@ public:
 } // namespace
 
 std::shared_ptr<const Backend> cpuBackend() {
-    static const auto backend = std::make_shared<const CpuBackend>();
+    static const auto backend = [] {
+        // LLVM's OpenMP, under OpenCV, gives each calling thread helpers that spin for 200 ms after
+        // a kernel, on the cores that the other callers need.
+        if (void* configure = dlsym(RTLD_DEFAULT, "kmp_set_defaults"))
+            reinterpret_cast<void (*)(const char*)>(configure)("KMP_BLOCKTIME=0");
+        return std::make_shared<const CpuBackend>();
+    }();
     return backend;
 }
 

@@ -1,6 +1,7 @@
 #include "core/backends/cpu/opencv_kernels.h"
 
 #include "core/backends/cpu/mat.h"
+#include "core/ops/noise.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -9,6 +10,10 @@
 
 namespace auglens::cpu {
 namespace {
+
+cv::Scalar scalarOf(const PerChannel& values) {
+    return {values[0], values[1], values[2], values[3]};
+}
 
 /// `output` has its final size and type, so OpenCV writes into our buffer.
 struct Kernels {
@@ -30,6 +35,12 @@ struct Kernels {
         cv::addWeighted(input, blend.colour, output, 1 - blend.colour, 0, output);
     }
     void operator()(const op::Flip&) const { cv::flip(input, output, 1); }
+    void operator()(const op::Pad& pad) const {
+        // Isolated, or the border of a cropped image would be the pixels around the crop.
+        cv::copyMakeBorder(input, output, pad.top, pad.bottom, pad.left, pad.right,
+                           static_cast<int>(pad.border) | cv::BORDER_ISOLATED, scalarOf(pad.fill));
+    }
+
     void operator()(const op::Resize& resize) const {
         cv::resize(input, output, output.size(), 0, 0, static_cast<int>(resize.interpolation));
     }
@@ -37,12 +48,39 @@ struct Kernels {
         const op::Affine& m = warp.matrix;
         cv::warpAffine(input, output, cv::Matx23d(m.xx, m.xy, m.x0, m.yx, m.yy, m.y0),
                        output.size(), static_cast<int>(warp.interpolation),
-                       static_cast<int>(warp.border),
-                       cv::Scalar(warp.fill[0], warp.fill[1], warp.fill[2], warp.fill[3]));
+                       static_cast<int>(warp.border), scalarOf(warp.fill));
     }
     void operator()(const op::BoxBlur& blur) const {
         cv::blur(input, output, {blur.size, blur.size});
     }
+    void operator()(const op::Filter& filter) const {
+        cv::sepFilter2D(input, output, -1, filter.weights, filter.weights);
+    }
+
+    void operator()(const op::Noise& noise) const {
+        const Image field = noiseField(noise);
+        cv::Mat added = matOf(field);
+        if (added.size() != input.size())
+            cv::resize(added, added, input.size());
+        if (added.channels() != input.channels())
+            cv::merge(std::vector(input.channels(), added), added);
+        if (input.depth() == CV_32F) {
+            cv::Mat flat = output.reshape(1);
+            cv::add(input, added, output);
+            cv::min(cv::max(flat, 0), 1, flat);
+            return;
+        }
+        const int count = input.cols * input.channels();
+        for (int y = 0; y < input.rows; ++y) {
+            const std::uint8_t* from = input.ptr(y);
+            const float* offsets = added.ptr<float>(y);
+            std::uint8_t* to = output.ptr(y);
+            for (int i = 0; i < count; ++i)
+                to[i] = static_cast<std::uint8_t>(
+                    std::clamp(from[i] + static_cast<int>(offsets[i]), 0, 255));
+        }
+    }
+
     void operator()(const op::Median& median) const { cv::medianBlur(input, output, median.size); }
 
     template <class Pointwise>

@@ -1,11 +1,13 @@
 #include "core/backends/torch/spatial_kernels.h"
 
 #include "core/backends/torch/resize_taps.h"
+#include "core/ops/noise.h"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/where.h>
+#include <ATen/ops/zeros_like.h>
 
 #include <algorithm>
 
@@ -86,6 +88,17 @@ Tensor kernel(const op::Flip&, const Tensor& image, const ImageInfo&) {
     return image.flip(1);
 }
 
+Tensor kernel(const op::Pad& pad, const Tensor& image, const ImageInfo& info) {
+    if (pad.border != Border::Constant)
+        return padded(padded(image, 0, pad.top, pad.bottom, pad.border), 1, pad.left, pad.right,
+                      pad.border);
+    const Tensor result =
+        saturated(beside(image, pad.fill, info.channels), info.dtype)
+            .repeat({info.height + pad.top + pad.bottom, info.width + pad.left + pad.right, 1});
+    result.narrow(0, pad.top, info.height).narrow(1, pad.left, info.width).copy_(image);
+    return result;
+}
+
 Tensor kernel(const op::Resize& resize, const Tensor& image, const ImageInfo& info) {
     const bool bothShrink = resize.width <= info.width && resize.height <= info.height;
     const Tensor rows = resampled(
@@ -124,6 +137,28 @@ Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& inf
                   .unfold(axis, blur.size, 1)
                   .sum(3);
     return saturated(sum / (blur.size * blur.size), info.dtype);
+}
+
+Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& info) {
+    const int size = static_cast<int>(filter.weights.size());
+    Tensor sum = image;
+    for (const int axis : {0, 1}) {
+        const Tensor wide = padded(sum, axis, size / 2, size / 2, Border::Reflect101);
+        sum = at::zeros_like(image);
+        for (int tap = 0; tap < size; ++tap)
+            sum.add_(wide.narrow(axis, tap, image.size(axis)), filter.weights[tap]);
+    }
+    return saturated(sum, info.dtype);
+}
+
+Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info) {
+    const Image field = noiseField(noise);
+    Tensor added =
+        at::from_blob(field.data(), {noise.height, noise.width, noise.channels}, at::kFloat)
+            .to(image.device());
+    if (noise.width != info.width || noise.height != info.height)
+        added = kernel(op::Resize{info.width, info.height}, added, field.info());
+    return (image + (isFloat(info.dtype) ? added : added.trunc())).clamp_(0, fullScale(info.dtype));
 }
 
 Tensor kernel(const op::Median& median, const Tensor& image, const ImageInfo& info) {

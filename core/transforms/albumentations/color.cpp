@@ -60,17 +60,68 @@ Transform channelShuffle() {
             }};
 }
 
+op::Table hueTable(double shift) {
+    op::Table table;
+    for (int hue = 0; hue < 256; ++hue) {
+        const double turned = std::fmod(hue + shift, 180);
+        table[hue] = static_cast<std::uint8_t>(turned < 0 ? turned + 180 : turned);
+    }
+    return table;
+}
+
+op::Table shiftTable(double shift) {
+    op::Table table;
+    for (int level = 0; level < 256; ++level)
+        table[level] = static_cast<std::uint8_t>(std::clamp(level + std::trunc(shift), 0.0, 255.0));
+    return table;
+}
+
+void requireGreyOrRgb(StageContext& stage) {
+    if (const int channels = stage.image().channels; channels != 1 && channels != 3)
+        stage.fail(
+            "wrong-channels",
+            fmt("This stage needs 1 or 3 channels, but gets {}. Set the input's colour to rgb.",
+                channels));
+}
+
+void planHueSaturationValue(StageContext& stage) {
+    const double hue = stage.draws.uniform("hue", stage.args.range("hue_shift_limit"));
+    const double saturation =
+        stage.draws.uniform("saturation", stage.args.range("sat_shift_limit"));
+    const double value = stage.draws.uniform("value", stage.args.range("val_shift_limit"));
+    requireGreyOrRgb(stage);
+    op::HsvTables tables{
+        .hue = hueTable(hue), .saturation = shiftTable(saturation), .value = shiftTable(value)};
+    tables.saturation[0] = 0; // grey stays grey
+    if (hue == 0 && saturation == 0 && value == 0)
+        applyInBytes(stage, {});
+    else if (stage.image().channels == 3)
+        applyInBytes(stage, {tables});
+    else
+        applyInBytes(stage, {op::Channels{{0, 0, 0}}, tables, op::Channels{{0}},
+                             op::Relayout{stage.image().layout}});
+}
+
+Transform hueSaturationValue() {
+    return {{.type = "albumentations.HueSaturationValue",
+             .family = "Colour",
+             .summary = "Adds to the hue, saturation and value.",
+             .params = {symmetricRange("hue_shift_limit", {-20, 20}, {-90, 90}, "hue",
+                                       "The turn of the hue, in steps of 2°."),
+                        symmetricRange("sat_shift_limit", {-30, 30}, {-128, 128}, "saturation",
+                                       "In levels out of 255; grey stays grey."),
+                        symmetricRange("val_shift_limit", {-20, 20}, {-128, 128}, "value",
+                                       "In levels out of 255."),
+                        probability(0.5)}},
+            planHueSaturationValue};
+}
+
 void turnHue(StageContext& stage, double turns) {
     if (stage.image().dtype != DType::UInt8) {
         stage.apply(op::HueTurn{static_cast<float>(turns * 360)});
         return;
     }
-    op::HsvTables tables;
-    for (int hue = 0; hue < 256; ++hue) {
-        const double turned = std::fmod(hue + 180 * turns, 180);
-        tables.hue[hue] = static_cast<std::uint8_t>(turned < 0 ? turned + 180 : turned);
-    }
-    stage.apply(tables);
+    stage.apply(op::HsvTables{.hue = hueTable(180 * turns)});
 }
 
 void planColorJitter(StageContext& stage) {
@@ -85,10 +136,7 @@ void planColorJitter(StageContext& stage) {
 
     const DType dtype = stage.image().dtype;
     const int channels = stage.image().channels;
-    if (channels != 1 && channels != 3)
-        stage.fail("wrong-channels", fmt("ColorJitter needs 1 or 3 channels, but gets {}. Set the "
-                                         "input's colour to rgb.",
-                                         channels));
+    requireGreyOrRgb(stage);
     expectUnitFloats(stage);
     for (const int step : order) {
         if (step == 0 && brightness != 1)
@@ -142,7 +190,7 @@ Transform colorJitter() {
 } // namespace
 
 std::vector<Transform> color() {
-    return {randomBrightnessContrast(), colorJitter(), channelShuffle()};
+    return {randomBrightnessContrast(), colorJitter(), hueSaturationValue(), channelShuffle()};
 }
 
 } // namespace auglens::albumentations

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <cmath>
+
 namespace auglens::albumentations {
 namespace {
 
@@ -96,6 +98,25 @@ Param fillMask() {
     return param;
 }
 
+Param padPosition(std::string name) {
+    return oneOfTexts(std::move(name),
+                      {"center", "top_left", "top_right", "bottom_left", "bottom_right", "random"},
+                      "Where the image lies in the padding.");
+}
+
+std::vector<Problem> requireOneOf(const Args& args, std::string_view first,
+                                  std::string_view second) {
+    if (args[first].isNull() != args[second].isNull())
+        return {};
+    return {{Severity::Error, "invalid-argument",
+             fmt("Exactly one of “{}” and “{}” must be set, and the other null.", first, second)}};
+}
+
+int rounded(double value) {
+    return std::isfinite(value) ? static_cast<int>(std::nearbyint(std::clamp(value, -1e9, 1e9)))
+                                : 0;
+}
+
 PerChannel fillOf(StageContext& stage, std::string_view name) {
     const std::vector<double> values = stage.args.numbers(name);
     if (stage.args[name].isNumber())
@@ -113,9 +134,9 @@ op::Interpolation maskInterpolationOf(const StageContext& stage) {
         stage.args.as<op::Interpolation>("mask_interpolation"));
 }
 
-void resizeTo(StageContext& stage, int width, int height) {
+void resizeTo(StageContext& stage, int width, int height, std::optional<double> scale) {
     const ImageInfo& image = stage.image();
-    if (width == image.width && height == image.height)
+    if (width == image.width && height == image.height && scale.value_or(1) == 1)
         return;
     const bool shrinks = width < image.width || height < image.height;
     const std::string& area = stage.args.text("area_for_downscale");
@@ -125,24 +146,46 @@ void resizeTo(StageContext& stage, int width, int height) {
         forImage.interpolation = op::Interpolation::Area;
     if (shrinks && area == "image_mask")
         forMasks.interpolation = op::Interpolation::Area;
-    stage.move(forImage, forMasks);
+    stage.move(forImage, forMasks, [&](Motion& motion) {
+        if (scale)
+            motion.keypoints = op::Affine::scale(*scale, *scale);
+    });
 }
 
-void applyInBytes(StageContext& stage, const Op& op) {
-    const DType dtype = stage.image().dtype;
-    if (dtype == DType::UInt8) {
-        stage.apply(op);
+void padBy(StageContext& stage, int across, int down, const std::string& position) {
+    const auto before = [&](int total, std::string_view draw, std::string_view farSide) {
+        if (position == "random")
+            return std::clamp(stage.draws.integer(draw, 0, total), 0, total);
+        return position == "center" ? total / 2 : position.contains(farSide) ? total : 0;
+    };
+    const int top = before(down, "pad_top", "bottom");
+    const int left = before(across, "pad_left", "right");
+    if (across == 0 && down == 0)
         return;
-    }
+    const op::Pad pad{left,
+                      top,
+                      across - left,
+                      down - top,
+                      stage.args.as<op::Border>("border_mode"),
+                      fillOf(stage, "fill")};
+    op::Pad forMasks = pad;
+    forMasks.fill = fillOf(stage, "fill_mask");
+    stage.move(pad, forMasks);
+}
+
+void applyInBytes(StageContext& stage, const std::vector<Op>& ops) {
+    const DType dtype = stage.image().dtype;
     if (dtype == DType::UInt16)
         stage.giveUp({Severity::Error, "wrong-dtype",
                       "This stage takes uint8 or float images. It multiplies 16-bit values by 255 "
                       "and lets them overflow, which destroys the picture."});
     expectUnitFloats(stage);
-
-    stage.apply(op::Linear::convert(dtype, DType::UInt8));
-    stage.apply(op);
-    stage.apply(op::Linear::convert(DType::UInt8, DType::Float32));
+    if (dtype != DType::UInt8)
+        stage.apply(op::Linear::convert(dtype, DType::UInt8));
+    for (const Op& op : ops)
+        stage.apply(op);
+    if (dtype != DType::UInt8)
+        stage.apply(op::Linear::convert(DType::UInt8, DType::Float32));
 }
 
 } // namespace auglens::albumentations

@@ -25,14 +25,26 @@ Param areaForDownscale();
 Param borderMode();
 Param fill();
 Param fillMask();
+Param padPosition(std::string name);
+
+/// An error unless exactly one of two arguments is not null.
+std::vector<Problem> requireOneOf(const Args& args, std::string_view first,
+                                  std::string_view second);
+
+/// Python's round(), kept within an int.
+int rounded(double value);
 
 /// One number for every channel; a list is padded with zeros, as OpenCV pads it.
 PerChannel fillOf(StageContext& stage, std::string_view name);
 op::Interpolation maskInterpolationOf(const StageContext& stage);
 
-/// Resizes by the stage's interpolation arguments.
-void resizeTo(StageContext& stage, int width, int height);
-/// Runs an op that needs 8 bits as the library does: other types go there and come back as floats.
-void applyInBytes(StageContext& stage, const Op& op);
+/// Resizes by the stage's interpolation arguments. Given a `scale`, keypoints move by that and not
+/// by the ratio of the rounded sizes.
+void resizeTo(StageContext& stage, int width, int height, std::optional<double> scale = {});
+
+/// Adds this many columns and rows, by the stage's border arguments; `position` is the image's.
+void padBy(StageContext& stage, int across, int down, const std::string& position);
+/// Runs ops that need 8 bits as the library does: other types go there and come back as floats.
+void applyInBytes(StageContext& stage, const std::vector<Op>& ops);
 
 } // namespace auglens::albumentations

@@ -1,6 +1,7 @@
 #include "core/support/text.h"
 #include "core/transforms/albumentations/common.h"
 #include "core/transforms/albumentations/families.h"
+#include "core/transforms/albumentations/labels.h"
 
 #include <algorithm>
 #include <numeric>
@@ -106,7 +107,15 @@ void planCompose(StageContext& stage) {
         std::erase(inner.masks, name);
     if (!inner.maskInterpolation && !stage.args["mask_interpolation"].isNull())
         inner.maskInterpolation = stage.args.as<op::Interpolation>("mask_interpolation");
+    // Only the outermost Compose converts and checks the labels.
+    const bool setsRules = inner.labelsFollow && !inner.rules.boxes && !inner.rules.keypoints;
+    if (setsRules) {
+        inner.rules = labelRulesOf(stage);
+        admitLabels(stage, inner.rules);
+    }
     stage.runChildren(inner);
+    if (setsRules)
+        stage.filterLabels(inner.rules);
 }
 
 std::vector<Problem> reviewCompose(const Args& args) {

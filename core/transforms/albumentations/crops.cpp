@@ -1,3 +1,4 @@
+#include "core/support/text.h"
 #include "core/transforms/albumentations/common.h"
 #include "core/transforms/albumentations/families.h"
 
@@ -6,11 +7,6 @@
 
 namespace auglens::albumentations {
 namespace {
-
-/// Python's round(), kept within an int.
-int rounded(double value) {
-    return std::isfinite(value) ? static_cast<int>(std::nearbyint(std::min(value, 1e9))) : 0;
-}
 
 /// Draws where a window lies, each axis as a share of the room that it has.
 op::Crop placeAtRandom(StageContext& stage, int width, int height) {
@@ -94,24 +90,41 @@ Transform randomResizedCrop() {
             }};
 }
 
-Transform resize() {
-    return {{.type = "albumentations.Resize",
-             .family = "Size and crop",
-             .summary = "Resizes to a fixed height and width.",
-             .params = {side("height", 256, "The height of the result."),
-                        side("width", 256, "The width of the result."),
-                        interpolation(Resampler::Resize), maskInterpolation(Resampler::Resize),
-                        areaForDownscale(), probability(1)},
-             .touches = allTargets()},
-            [](StageContext& stage) {
-                resizeTo(stage, stage.args.whole("width"), stage.args.whole("height"));
-            }};
+void planRandomCrop(StageContext& stage) {
+    const int width = stage.args.whole("width");
+    const int height = stage.args.whole("height");
+    const int across = std::max(0, width - stage.image().width);
+    const int down = std::max(0, height - stage.image().height);
+    if (across > 0 || down > 0) {
+        if (!stage.args.flag("pad_if_needed"))
+            stage.fail("crop-too-large",
+                       fmt("The crop is {}×{} and the image {}×{}, so the library raises. Set "
+                           "“pad_if_needed”, or pad before it.",
+                           width, height, stage.image().width, stage.image().height));
+        padBy(stage, across, down, stage.args.text("pad_position"));
+    }
+    stage.move(placeAtRandom(stage, width, height));
+}
+
+Transform randomCrop() {
+    return {
+        {.type = "albumentations.RandomCrop",
+         .family = "Size and crop",
+         .summary = "Cuts a window of a fixed size from a random place.",
+         .params = {side("height", 256, "The height of the result."),
+                    side("width", 256, "The width of the result."),
+                    flag("pad_if_needed", false,
+                         "Pads an image that is too small, instead of raising."),
+                    padPosition("pad_position"), borderMode(), fill(), fillMask(), probability(1)},
+         .draws = {"top", "left", "pad_top", "pad_left"},
+         .touches = allTargets()},
+        planRandomCrop};
 }
 
 } // namespace
 
 std::vector<Transform> crops() {
-    return {resize(), randomResizedCrop()};
+    return {randomCrop(), randomResizedCrop()};
 }
 
 } // namespace auglens::albumentations

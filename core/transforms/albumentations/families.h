@@ -6,7 +6,9 @@
 namespace auglens::albumentations {
 
 std::vector<Transform> containers();
+std::vector<Transform> resizes();
 std::vector<Transform> crops();
+std::vector<Transform> pads();
 std::vector<Transform> geometry();
 std::vector<Transform> color();
 std::vector<Transform> blurs();

@@ -114,7 +114,15 @@ void planAffine(StageContext& stage) {
     op::Warp forMasks = warp;
     forMasks.interpolation = maskInterpolationOf(stage);
     forMasks.fill = fillOf(stage, "fill_mask");
-    stage.move(warp, forMasks);
+    stage.move(warp, forMasks, [&](Motion& motion) {
+        // With fit_output the library fits the boxes' matrix by itself, up to a pixel off.
+        motion.boxes = about(width / 2.0, height / 2.0).matrix;
+        if (motion.boxCopies.left + motion.boxCopies.right + motion.boxCopies.top +
+                motion.boxCopies.bottom >
+            0)
+            motion.boxCopies = copiesUnder(motion.boxes, width, height);
+        motion.isEllipse = stage.args.text("rotate_method") == "ellipse";
+    });
 }
 
 /// In Affine a single number is that exact value, not a limit on both sides.

@@ -64,6 +64,12 @@ std::vector<Case> cases(int height, int width) {
         {"channels", bytes, {Channels{{2, 0, 1}}}},
         {"crop and flip", bytes, {Crop{3, 2, width - 7, height - 3}, Flip{}}},
         {"box blur", bytes, {BoxBlur{5}}},
+        {"crop and blur", bytes, {Crop{3, 2, width - 7, height - 3}, BoxBlur{3}}},
+        {"filter", bytes, {Filter{{0.1F, 0.2F, 0.4F, 0.2F, 0.1F}}}},
+        {"pad", bytes, {Pad{1, 2, 3, 4, Border::Constant, {114, 20, 200}}}},
+        {"crop and reflect", grey16, {Crop{3, 2, 9, 8}, Pad{20, 2, 3, 4, Border::Reflect101}}},
+        {"noise", bytes, {Noise{7, 3, 30, width, height, 3}}},
+        {"coarse noise", floats, {Noise{7, 0, 0.2F, width / 3, height / 2, 1}}},
         {"median", bytes, {Median{5}}},
     };
     const std::array modes{"nearest", "linear",       "cubic",        "area",

@@ -1,0 +1,132 @@
+#include "core/labels/filter.h"
+
+#include <algorithm>
+
+namespace auglens {
+namespace {
+
+using Kind = ObjectEvent::Kind;
+
+/// Albumentations' allowance in every comparison of a box.
+constexpr double epsilon = 1e-7;
+
+class Filter {
+public:
+    Filter(const LabelRules& rules, int width, int height, History& history)
+        : m_rules(rules), m_width(width), m_height(height), m_history(history) {}
+
+    void keypoints(Object& object) const {
+        int lost = 0;
+        for (Keypoint& keypoint : object.keypoints) {
+            const auto [x, y] = keypoint.at;
+            if (keypoint.isPresent() && !(x >= 0 && x < m_width && y >= 0 && y < m_height)) {
+                keypoint.isLost = true;
+                ++lost;
+            }
+        }
+        if (lost > 0 && !object.isLost)
+            m_history.push_back(
+                {Kind::KeypointsLost, object.source, object.piece, static_cast<double>(lost)});
+        settle(object);
+    }
+
+    void box(Object& object, const LabelRules::Boxes& limits) const {
+        if (object.isBoxLost)
+            return;
+        const Box inside = object.box.clippedTo(m_width, m_height);
+        const double visible = inside.area() / (object.box.area() + epsilon);
+        const double ratio = std::max(inside.width() / (inside.height() + epsilon),
+                                      inside.height() / (inside.width() + epsilon));
+        if (object.box.area() < epsilon)
+            drop(object, Kind::NoArea);
+        else if (isOutside(object.box))
+            drop(object, Kind::Outside);
+        else if (visible < limits.minVisibility)
+            drop(object, Kind::Hidden, visible, limits.minVisibility);
+        else if (inside.area() < limits.minArea - epsilon)
+            drop(object, Kind::Small, inside.area(), limits.minArea);
+        else if (inside.width() < limits.minWidth - epsilon)
+            drop(object, Kind::Narrow, inside.width(), limits.minWidth);
+        else if (inside.height() < limits.minHeight - epsilon)
+            drop(object, Kind::Low, inside.height(), limits.minHeight);
+        else if (limits.maxRatio && ratio > *limits.maxRatio)
+            drop(object, Kind::Elongated, ratio, *limits.maxRatio);
+        if (object.isBoxLost)
+            return;
+        if (inside.area() < 0.995 * object.box.area())
+            m_history.push_back({Kind::Clipped, object.source, object.piece, visible});
+        object.box = inside;
+    }
+
+    void dropIfOutside(Object& object) const {
+        if (!object.isBoxLost && isOutside(object.box))
+            drop(object, Kind::Outside);
+    }
+
+    /// An object lives while it has its box, or keypoints that training is given.
+    void settle(Object& object) const {
+        object.isLost |=
+            object.isBoxLost &&
+            !(m_rules.keypoints && std::ranges::any_of(object.keypoints, &Keypoint::isPresent));
+    }
+
+private:
+    bool isOutside(const Box& box) const {
+        return box.x2 <= 0 || box.y2 <= 0 || box.x1 >= m_width || box.y1 >= m_height;
+    }
+
+    void drop(Object& object, Kind why, double value = 0, double limit = 0) const {
+        object.isBoxLost = true;
+        settle(object);
+        m_history.push_back({why, object.source, object.piece, value, limit, !object.isLost});
+    }
+
+    const LabelRules& m_rules;
+    int m_width;
+    int m_height;
+    History& m_history;
+};
+
+} // namespace
+
+void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int width, int height,
+                   History& history) {
+    const Filter filter(rules, width, height, history);
+    const bool isEnd = moment == Moment::AtEnd;
+    for (Object& object : objects.list) {
+        if (rules.keypoints && rules.keypoints->removesInvisible &&
+            (isEnd || rules.keypoints->afterEachStage))
+            filter.keypoints(object);
+        if (rules.boxes && (isEnd || rules.boxes->afterEachStage))
+            filter.box(object, *rules.boxes);
+    }
+}
+
+void followMotion(Objects& objects, const Motion& motion, const LabelRules& rules,
+                  History& history) {
+    const auto known = std::ssize(objects.list);
+    moveObjects(objects, motion, history);
+
+    History unrecorded;
+    for (std::ptrdiff_t index = 0; index < std::ssize(objects.list); ++index) {
+        Object& object = objects.list[index];
+        const bool isNew = index >= known;
+        const Filter filter(rules, motion.width, motion.height, isNew ? unrecorded : history);
+        const bool filtersNext =
+            rules.keypoints && rules.keypoints->removesInvisible && rules.keypoints->afterEachStage;
+        if (!rules.keypoints || motion.dropsKeypointsOutside || (isNew && filtersNext))
+            filter.keypoints(object);
+        if (!rules.boxes)
+            filter.box(object, {});
+        else if (motion.dropsBoxesOutside)
+            filter.dropIfOutside(object);
+        filter.settle(object);
+        if (isNew && !object.isLost)
+            history.push_back({Kind::Reflected, object.source, object.piece});
+    }
+    const auto unseen =
+        std::ranges::remove_if(objects.list.begin() + known, objects.list.end(), &Object::isLost);
+    objects.list.erase(unseen.begin(), unseen.end());
+}
+
+} // namespace auglens

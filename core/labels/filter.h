@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/labels/motion.h"
+
+namespace auglens {
+
+/// What a library does to the labels that training passes. A label that has no rules is there for
+/// reference: it is clipped, and dropped only when it has left the image.
+struct LabelRules {
+    struct Boxes {
+        double minArea = 0;
+        double minVisibility = 0;
+        double minWidth = 0;
+        double minHeight = 0;
+        std::optional<double> maxRatio;
+        /// If not, only at the end.
+        bool afterEachStage = true;
+    };
+    struct Keypoints {
+        bool removesInvisible = true;
+        bool afterEachStage = true;
+    };
+
+    std::optional<Boxes> boxes;
+    std::optional<Keypoints> keypoints;
+};
+
+enum class Moment : std::uint8_t { AfterStage, AtEnd };
+
+/// Applies the rules that are due, on an image of this size.
+void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int width, int height,
+                   History& history);
+
+/// moveObjects(), then what holds without waiting for the stage's end: labels for reference are
+/// filtered, and new pieces of which nothing is left are forgotten.
+void followMotion(Objects& objects, const Motion& motion, const LabelRules& rules,
+                  History& history);
+
+} // namespace auglens

@@ -1,0 +1,64 @@
+#include "core/labels/history.h"
+
+#include "core/support/text.h"
+
+#include <cmath>
+
+namespace auglens {
+
+using Kind = ObjectEvent::Kind;
+
+std::string reasonOf(const ObjectEvent& event) {
+    // Rounded down, or 29.6% would seem to meet a threshold of 30%.
+    const double percent = std::floor(100 * event.value + 1e-6);
+    switch (event.kind) {
+    case Kind::Outside:
+        return "outside the image";
+    case Kind::NoArea:
+        return "its box has no area";
+    case Kind::Hidden:
+        return fmt("{}% visible, threshold {:g}%", percent, 100 * event.limit);
+    case Kind::Small:
+        return fmt("area {:.5g} px², threshold {:g}", event.value, event.limit);
+    case Kind::Narrow:
+        return fmt("{:.4g} px wide, threshold {:g}", event.value, event.limit);
+    case Kind::Low:
+        return fmt("{:.4g} px high, threshold {:g}", event.value, event.limit);
+    case Kind::Elongated:
+        return fmt("sides {:.3g} to 1, limit {:g} to 1", event.value, event.limit);
+    case Kind::Clipped:
+        return fmt("{}% visible", percent);
+    case Kind::KeypointsLost:
+        return "outside the image";
+    case Kind::Mirrored:
+        return "left and right keypoints are not swapped";
+    case Kind::LeftBehind:
+        return "the pixels moved without it";
+    case Kind::Grew:
+    case Kind::Reflected:
+        break;
+    }
+    return {};
+}
+
+std::string describe(const ObjectEvent& event, const std::string& stage) {
+    std::string what = event.isBoxAlone ? "box dropped" : "dropped";
+    if (event.kind == Kind::Clipped)
+        what = "clipped";
+    else if (event.kind == Kind::Grew)
+        what = std::abs(event.value - 2) < 0.05
+                   ? "box area doubled"
+                   : fmt("box area grew {:.0f}%", 100 * (event.value - 1));
+    else if (event.kind == Kind::Reflected)
+        what = "made by the reflecting border";
+    else if (event.kind == Kind::KeypointsLost)
+        what = counted(static_cast<std::size_t>(event.value), "keypoint") + " lost";
+    else if (event.kind == Kind::Mirrored)
+        what = "mirrored";
+    else if (event.kind == Kind::LeftBehind)
+        what = "left behind";
+    const std::string reason = reasonOf(event);
+    return fmt("{} at {}{}{}", what, stage, reason.empty() ? "" : ": ", reason);
+}
+
+} // namespace auglens

@@ -1,0 +1,204 @@
+#include "core/labels/motion.h"
+
+#include "core/support/text.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace auglens {
+namespace {
+
+using op::Affine;
+using Kind = ObjectEvent::Kind;
+
+/// A turn that grows a box by less than this is not worth a line in its history.
+constexpr double notableGrowth = 1.1;
+
+Point mapped(const Affine& matrix, Point point) {
+    const auto [x, y] = matrix(point.x, point.y);
+    return {x, y};
+}
+
+double determinantOf(const Affine& m) {
+    return m.xx * m.yy - m.xy * m.yx;
+}
+
+Box mapped(const Affine& matrix, const Box& box, bool isEllipse = false) {
+    // How far the box reaches from its centre along an axis, given the reach of its two half sides.
+    const auto reach = [&](double a, double b) {
+        if (!isEllipse)
+            return std::abs(a) + std::abs(b);
+        constexpr double degree = std::numbers::pi / 180; // the library samples each one
+        const double angle = std::round(std::atan2(b, a) / degree) * degree;
+        return a * std::cos(angle) + b * std::sin(angle);
+    };
+    const auto [x, y] = matrix((box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2);
+    const double dx = reach(matrix.xx * box.width() / 2, matrix.xy * box.height() / 2);
+    const double dy = reach(matrix.yx * box.width() / 2, matrix.yy * box.height() / 2);
+    return {x - dx, y - dy, x + dx, y + dy};
+}
+
+/// Cuts off what is outside the image, so that padding does not bring it back.
+Polygon clipped(Polygon polygon, double width, double height) {
+    const auto keep = [&](const auto& inside) {
+        Polygon kept;
+        for (std::size_t i = 0; i < polygon.size(); ++i) {
+            const Point from = polygon[i];
+            const Point to = polygon[(i + 1) % polygon.size()];
+            if (inside(from) >= 0)
+                kept.push_back(from);
+            if ((inside(from) < 0) != (inside(to) < 0)) {
+                const double share = inside(from) / (inside(from) - inside(to));
+                kept.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+            }
+        }
+        polygon = std::move(kept);
+    };
+    keep([](Point p) { return p.x; });
+    keep([](Point p) { return p.y; });
+    keep([&](Point p) { return width - p.x; });
+    keep([&](Point p) { return height - p.y; });
+    return polygon;
+}
+
+/// From the image to one of the mirrored copies around it.
+Affine toCopy(int column, int row, const Motion& motion) {
+    const auto offset = [](int cell, double length) {
+        return (cell % 2 == 0 ? cell : cell + 1) * length;
+    };
+    return Affine::shift(offset(column, motion.fromWidth), offset(row, motion.fromHeight)) *
+           Affine::scale(column % 2 == 0 ? 1 : -1, row % 2 == 0 ? 1 : -1);
+}
+
+void move(Object& object, const Motion& motion, const Affine& first) {
+    object.box = mapped(motion.boxes * first, object.box, motion.isEllipse);
+    const Affine forKeypoints = motion.keypoints * first;
+    for (Keypoint& keypoint : object.keypoints)
+        if (keypoint.visibility > 0)
+            keypoint.at = mapped(forKeypoints, keypoint.at);
+    const Affine forPolygons = motion.pixels * first;
+    for (Polygon& polygon : object.polygons) {
+        for (Point& point : polygon)
+            point = mapped(forPolygons, point);
+        polygon = clipped(std::move(polygon), motion.width, motion.height);
+    }
+    std::erase_if(object.polygons, [](const Polygon& polygon) { return polygon.size() < 3; });
+}
+
+bool isAmong(const Motion::Copies& copies, int column, int row) {
+    return column >= -copies.left && column <= copies.right && row >= -copies.top &&
+           row <= copies.bottom;
+}
+
+std::vector<Object> reflectedPieces(const std::vector<Object>& objects, const Motion& motion) {
+    const auto most = [&](double Motion::Copies::* side) {
+        return std::max(motion.boxCopies.*side, motion.keypointCopies.*side);
+    };
+    const Motion::Copies all{most(&Motion::Copies::left), most(&Motion::Copies::right),
+                             most(&Motion::Copies::top), most(&Motion::Copies::bottom)};
+    const double cells = (1 + all.left + all.right) * (1 + all.top + all.bottom);
+    std::vector<Object> pieces;
+    if (cells == 1)
+        return pieces;
+    if (!(cells * static_cast<double>(objects.size()) <= maxObjects))
+        throw std::length_error(
+            fmt("the reflecting border copies the objects past the limit of {}", maxObjects));
+
+    for (const Object& object : objects) {
+        for (int row = -static_cast<int>(all.top); row <= all.bottom && !object.isLost; ++row) {
+            for (int column = -static_cast<int>(all.left); column <= all.right; ++column) {
+                if (row == 0 && column == 0)
+                    continue;
+                Object& piece = pieces.emplace_back(object);
+                move(piece, motion, toCopy(column, row, motion));
+                piece.isBoxLost |= !isAmong(motion.boxCopies, column, row);
+                for (Keypoint& keypoint : piece.keypoints)
+                    keypoint.isLost |= !isAmong(motion.keypointCopies, column, row);
+            }
+        }
+    }
+    return pieces;
+}
+
+bool reflects(op::Border border) {
+    return border == op::Border::Reflect || border == op::Border::Reflect101;
+}
+
+} // namespace
+
+Motion::Copies copiesUnder(const Affine& matrix, int width, int height) {
+    const Box image{0, 0, static_cast<double>(width), static_cast<double>(height)};
+    const Box moved = mapped(matrix, image);
+    const Box both =
+        Box::around({{0, 0}, {image.x2, image.y2}, {moved.x1, moved.y1}, {moved.x2, moved.y2}});
+    const Box needed = mapped(matrix.inverse(), both);
+    const auto count = [](double beyond, double length) {
+        return std::ceil(std::max(0.0, beyond - 1e-9) / length);
+    };
+    return {count(-needed.x1, width), count(needed.x2 - width, width), count(-needed.y1, height),
+            count(needed.y2 - height, height)};
+}
+
+Motion Motion::of(const Op& op, const ImageInfo& before) {
+    const ImageInfo after = infoAfter(op, before);
+    const double width = before.width;
+    const double height = before.height;
+    Motion motion{before.width, before.height, after.width, after.height};
+    const auto alike = [&](const Affine& matrix) {
+        motion.pixels = motion.boxes = motion.keypoints = matrix;
+    };
+    const auto byIndex = [&](const Affine& matrix) {
+        alike(Affine::shift(0.5, 0.5) * matrix * Affine::shift(-0.5, -0.5));
+        motion.keypoints = matrix;
+    };
+    std::visit(Overloaded{[&](const op::Crop& crop) { alike(Affine::shift(-crop.x, -crop.y)); },
+                          [&](const op::Resize&) {
+                              alike(Affine::scale(after.width / width, after.height / height));
+                          },
+                          [&](const op::Flip&) { byIndex({.xx = -1, .x0 = width - 1}); },
+                          [&](const op::Pad& pad) {
+                              alike(Affine::shift(pad.left, pad.top));
+                              if (!reflects(pad.border))
+                                  return;
+                              motion.dropsBoxesOutside = motion.dropsKeypointsOutside = true;
+                              motion.boxCopies = motion.keypointCopies = {
+                                  std::ceil(pad.left / width), std::ceil(pad.right / width),
+                                  std::ceil(pad.top / height), std::ceil(pad.bottom / height)};
+                          },
+                          [&](const op::Warp& warp) {
+                              byIndex(warp.matrix);
+                              motion.dropsBoxesOutside = true;
+                              if (!reflects(warp.border))
+                                  return;
+                              motion.boxCopies =
+                                  copiesUnder(motion.boxes, before.width, before.height);
+                              motion.keypointCopies =
+                                  copiesUnder(motion.keypoints, before.width, before.height);
+                          },
+                          [](const auto&) {}},
+               op);
+    return motion;
+}
+
+void moveObjects(Objects& objects, const Motion& motion, History& history) {
+    std::vector<Object> pieces = reflectedPieces(objects.list, motion);
+    const double determinant = determinantOf(motion.boxes);
+    std::vector<int> lastPiece(objects.list.size());
+    for (Object& object : objects.list) {
+        const double zoomedArea = object.box.area() * std::abs(determinant);
+        move(object, motion, {});
+        lastPiece[object.source] = std::max(lastPiece[object.source], object.piece);
+        if (!object.isBoxLost && zoomedArea > 0 && object.box.area() >= notableGrowth * zoomedArea)
+            history.push_back(
+                {Kind::Grew, object.source, object.piece, object.box.area() / zoomedArea});
+        if (!object.isLost && determinant < 0 && !objects.classOf(object).flipPairs.empty() &&
+            std::ranges::any_of(object.keypoints, &Keypoint::isPresent))
+            history.push_back({Kind::Mirrored, object.source, object.piece});
+    }
+    for (Object& piece : pieces) {
+        piece.piece = ++lastPiece[piece.source];
+        objects.list.push_back(std::move(piece));
+    }
+}
+
+} // namespace auglens

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/labels/history.h"
+#include "core/ops/op.h"
+#include "core/sample/objects.h"
+
+namespace auglens {
+
+/// How one op moves labels. A transform changes the parts in which its library differs.
+struct Motion {
+    /// The sizes before and after.
+    int fromWidth = 0;
+    int fromHeight = 0;
+    int width = 0;
+    int height = 0;
+
+    /// What really happens to the picture, with a pixel as a unit square. Polygons follow it.
+    op::Affine pixels;
+    op::Affine boxes;
+    /// Flips and warps take a keypoint as a pixel's index, and resizing as a position.
+    op::Affine keypoints;
+
+    /// A turned box encloses its inscribed ellipse instead of its corners.
+    bool isEllipse = false;
+    /// How many mirrored copies of the image a reflecting border adds on each side.
+    struct Copies {
+        double left = 0;
+        double right = 0;
+        double top = 0;
+        double bottom = 0;
+    } boxCopies, keypointCopies;
+    /// What ends up wholly outside is dropped at once, whatever the filter says.
+    bool dropsBoxesOutside = false;
+    bool dropsKeypointsOutside = false;
+
+    static Motion of(const Op& op, const ImageInfo& before);
+};
+
+/// The copies that cover both the image and where `matrix` takes it.
+Motion::Copies copiesUnder(const op::Affine& matrix, int width, int height);
+
+/// Moves every object and adds the reflected pieces; filtering comes after. Throws
+/// std::length_error past maxObjects.
+void moveObjects(Objects& objects, const Motion& motion, History& history);
+
+} // namespace auglens
