@@ -101,7 +101,7 @@ void addTint(Overlay& overlay, const Image& mask, const Image& instances, const 
 
             const std::uint32_t colour =
                 colours[instanceRow[start]] != 0 ? colours[instanceRow[start]] : area.colour;
-            const std::uint32_t fill = colour == 0 ? 0 : premultiplied(colour, 0x38);
+            const std::uint32_t fill = colour == 0 ? 0 : premultiplied(colour, 0x46);
             for (int i = start; i < x; ++i) {
                 // Where two areas meet, the outline is solid.
                 const std::uint32_t beside = i == start && start > 0 && before != colour ? before

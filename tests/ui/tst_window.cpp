@@ -318,8 +318,10 @@ private Q_SLOTS:
 
     void imagesAreFilteredByClass() {
         WindowDriver app(preset("detect"));
-        while (app.find<QComboBox>("Class").currentText() != "rocket")
-            QTest::keyClick(&app.find<QComboBox>("Class"), Qt::Key_Down);
+        auto& classes = app.find<QComboBox>("Class");
+        classes.setFocus();
+        for (int row = 0; row < classes.findText("rocket"); ++row)
+            QTest::keyClick(&classes, Qt::Key_Down);
         app.settle();
         QCOMPARE(app.find<QListView>("Images").model()->rowCount(), 2);
         app.press(Qt::Key_PageDown);

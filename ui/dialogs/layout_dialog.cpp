@@ -37,8 +37,6 @@ std::optional<DatasetOptions> askLayout(QWidget* parent, DatasetOptions options,
         const bool isInDoubt = doubt && doubt->part == part;
         for (const Path& path : isInDoubt ? doubt->candidates : std::vector{options.*part})
             box->addItem(qt(path.string()));
-        if (isInDoubt)
-            box->setFocus();
 
         const int row = static_cast<int>(boxes.size());
         const auto addChooser = [&](const char* text, int column,
@@ -53,6 +51,8 @@ std::optional<DatasetOptions> askLayout(QWidget* parent, DatasetOptions options,
         };
         grid->addWidget(makeLabel(title), row, 0);
         grid->addWidget(box, row, 1);
+        if (isInDoubt)
+            box->setFocus();
         addChooser("Folder…", 2, [&dialog] { return chooseFolder(&dialog, "Open Folder"); });
         if (part == &DatasetOptions::labels)
             addChooser("File…", 3, [&dialog] {

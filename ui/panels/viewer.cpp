@@ -70,8 +70,9 @@ Viewer::Viewer(Session& session, Previewer& previewer)
     bar->setObjectName("canvasBar");
     QHBoxLayout* header = makeHeader(m_title);
     header->setContentsMargins(12, 4, 8, 4);
-    header->insertWidget(1, m_caption);
-    header->insertWidget(2, m_badge, 0, Qt::AlignVCenter);
+    header->insertWidget(1, m_badge, 0, Qt::AlignVCenter);
+    header->insertWidget(2, m_caption, 1);
+    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // the first to give way
     for (QWidget* widget : std::initializer_list<QWidget*>{m_busy, m_labels, m_fit, m_zoom})
         header->addWidget(widget);
     bar->setLayout(header);
@@ -128,7 +129,8 @@ void Viewer::showFrame() {
 void Viewer::showZoom() {
     m_fit->setChecked(m_canvas->isFitted());
     if (!m_zoom->hasFocus())
-        m_zoom->setText(QString("%1%").arg(qRound(100 * m_canvas->zoom())));
+        m_zoom->setText(
+            m_canvas->display().isNull() ? "" : QString("%1%").arg(qRound(100 * m_canvas->zoom())));
 }
 
 void Viewer::showReadout() {

@@ -56,6 +56,7 @@ void Canvas::setMessage(const QString& message) {
     m_values = m_display = {};
     m_message = message;
     update();
+    Q_EMIT viewChanged();
 }
 
 QSizeF Canvas::imageSize() const {

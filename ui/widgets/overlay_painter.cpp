@@ -85,7 +85,7 @@ void paintOverlay(QPainter& painter, const Overlay& overlay, const QTransform& t
         const QRectF shown = box.adjusted(0, 0, 0.01, 0.01) & reach;
         if (shown.isNull())
             continue;
-        if (frame.isSelected) {
+        if (frame.isSelected && isFull) {
             painter.setPen(QPen(Qt::white, 4, frame.isGhost ? Qt::DotLine : Qt::SolidLine,
                                 Qt::SquareCap, Qt::MiterJoin));
             painter.drawRect(shown);

@@ -60,6 +60,8 @@ std::shared_ptr<const Backend> cpuBackend() {
         // a kernel, on the cores that the other callers need.
         if (void* configure = dlsym(RTLD_DEFAULT, "kmp_set_defaults"))
             reinterpret_cast<void (*)(const char*)>(configure)("KMP_BLOCKTIME=0");
+        // Starting the threads takes a while, which would count as the first stage's time.
+        cv::parallel_for_({0, 2}, [](const cv::Range&) {});
         return std::make_shared<const CpuBackend>();
     }();
     return backend;

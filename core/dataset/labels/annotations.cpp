@@ -1,5 +1,7 @@
 #include "core/dataset/labels/annotations.h"
 
+#include "core/support/text.h"
+
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -115,6 +117,12 @@ void addObjects(Sample& sample, Annotations annotations, std::shared_ptr<const C
             std::make_shared<const std::vector<std::vector<int>>>(std::move(painter.covering));
     }
     sample.set(item::objects, std::make_shared<const Objects>(std::move(objects)));
+}
+
+std::string classNameFrom(const Value& name, const std::string& id) {
+    const std::string text =
+        name.isText() || name.isNull() ? std::string(trimmed(name.text())) : brief(name);
+    return text.empty() ? id : text;
 }
 
 std::string tally(Entry& entry, int category, const Box& box, double width, double height) {

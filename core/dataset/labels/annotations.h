@@ -35,6 +35,9 @@ void takeNumberedMasks(Annotations& annotations, const Image& numbered);
 void addObjects(Sample& sample, Annotations annotations, std::shared_ptr<const ClassList> classes,
                 const ImageInfo& picture);
 
+/// `id` stands in for a name that is missing or blank.
+std::string classNameFrom(const Value& name, const std::string& id);
+
 /// Counts an object in the summary of its entry. `width` and `height` are the picture's in the
 /// box's units, or 0 if unknown. Returns a warning about the box, or nothing.
 std::string tally(Entry& entry, int category, const Box& box, double width, double height);

@@ -78,8 +78,12 @@ std::vector<std::string> findCoco(const Survey& survey) {
                    !pictures.find(stemOf(file), baseNameOf(file)).pictures.empty();
         });
     }
-    std::erase_if(files,
-                  [&](const std::string& file) { return !describesDataset(survey.pathOf(file)); });
+    std::erase_if(files, [&](const std::string& file) {
+        std::error_code unknown; // an empty one is a failed export, which reading it reports
+        const bool isBlank =
+            files.size() == 1 && std::filesystem::file_size(survey.pathOf(file), unknown) == 0;
+        return !isBlank && !describesDataset(survey.pathOf(file));
+    });
     return files;
 }
 

@@ -133,9 +133,7 @@ private:
             throw Error("a category needs an “id”");
         ObjectClass& described =
             m_file.classes[categoryWith(id.isText() ? id.text() : std::to_string(id.integer()))];
-        if (!category["name"].isNull())
-            described.name =
-                category["name"].isText() ? category["name"].text() : brief(category["name"]);
+        described.name = classNameFrom(category["name"], described.name);
         for (const Value& name : category["keypoints"].list())
             described.keypointNames.push_back(name.text());
         described.flipPairs = flipPairsByName(described.keypointNames);
@@ -254,6 +252,8 @@ private:
 
 CocoFile CocoFile::read(const Path& path, const Watch& watch) {
     std::string text = readFile(path, largestCocoFile, simdjson::SIMDJSON_PADDING);
+    if (text.empty())
+        throw Error("the file is empty");
     CocoFile file{path, std::filesystem::last_write_time(path)};
     Indexer indexer(file, text, watch);
     try {

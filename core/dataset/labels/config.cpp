@@ -1,5 +1,6 @@
 // The YAML file beside a data set: Ultralytics' data.yaml, or one that pairs images with masks.
 
+#include "core/dataset/labels/annotations.h"
 #include "core/dataset/survey.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
@@ -46,7 +47,7 @@ void findConfig(Survey& survey) {
 void readClasses(Survey& survey) {
     const auto add = [&](const Value& id, const Value& name) {
         if (id.isWhole() && id.number() >= 0 && id.number() <= UINT16_MAX)
-            survey.classes.push_back({name.isText() ? name.text() : brief(name), id.integer()});
+            survey.classes.push_back({classNameFrom(name, brief(id)), id.integer()});
     };
     for (const Value& name : classNamesIn(survey.config).list())
         add(survey.classes.size(), name);
