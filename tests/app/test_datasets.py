@@ -22,14 +22,16 @@ def voc(*objects, size=(200, 100)):
         f"<xmax>{x2}</xmax><ymax>{y2}</ymax></bndbox></object>"
         for name, (x1, y1, x2, y2) in objects
     )
-    return f"<annotation>\n<size><width>{size[0]}</width><height>{size[1]}</height></size>\n{boxes}\n</annotation>"
+    sides = f"<size><width>{size[0]}</width><height>{size[1]}</height></size>"
+    return f"<annotation>\n{sides}\n{boxes}\n</annotation>"
 
 
 def coco(*annotations, name="a.png"):
     common = {"id": 1, "image_id": 1, "category_id": 5, "bbox": [80, 30, 40, 40]}
     lines = ",\n".join(json.dumps(common | each) for each in annotations or [{}])
     images = json.dumps([{"id": 1, "file_name": name}])
-    return f'{{"annotations": [\n{lines}\n], "images": {images}, "categories": [{{"id": 5, "name": "cat"}}]}}'
+    categories = json.dumps([{"id": 5, "name": "cat"}])
+    return f'{{"annotations": [\n{lines}\n], "images": {images}, "categories": {categories}}}'
 
 
 @pytest.fixture
@@ -336,7 +338,8 @@ def test_a_lost_object_says_where_and_why(make, trace):
     dataset = make(
         {"a.png": PICTURE, "x.json": coco({"id": "big", "bbox": [91, 0, 50, 50]}, {"id": 2})}
     )
-    stages = """[{type: albumentations.Compose, bbox_params: {format: coco, min_visibility: 0.3}, stages: [
+    stages = """[{type: albumentations.Compose,
+        bbox_params: {format: coco, min_visibility: 0.3}, stages: [
         {type: albumentations.RandomCrop, height: 100, width: 100, pin: {left: 0}},
         {type: albumentations.Affine, rotate: 45, scale: 0.5, p: 1}]}]"""
     result = trace(dataset, stages=stages)
@@ -358,7 +361,8 @@ def test_polygons_follow_the_pixels(make, trace):
     )
     stages = """[{type: albumentations.RandomCrop, height: 100, width: 100, pin: {left: 0}},
         {type: albumentations.PadIfNeeded, min_height: 100, min_width: 130, position: top_left},
-        {type: albumentations.HorizontalFlip, p: 1}, {type: albumentations.Affine, rotate: 180, p: 1}]"""
+        {type: albumentations.HorizontalFlip, p: 1},
+        {type: albumentations.Affine, rotate: 180, p: 1}]"""
     [found] = trace(dataset, stages=stages)["objects"]
     corners = np.reshape(found["polygons"], (-1, 2))
     assert [*corners.min(0), *corners.max(0)] == pytest.approx([80, 30, 100, 70])

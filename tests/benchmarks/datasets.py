@@ -17,7 +17,8 @@ MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+kibibytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, kibibytes * 1024 / 1e6)
 """
 
 
@@ -107,5 +108,6 @@ def run(folder: Path) -> None:
         _, theirs, their_memory = measured(folder, sys.executable, "-c", load, file)
         report(
             f"{count:,} images, {objects:,} objects, {file.stat().st_size / 1e6:.0f} MB",
-            f"{theirs / ours:.1f}x ({ours:.2f} against {theirs:.2f} s), {our_memory:.0f} against {their_memory:.0f} MB",
+            f"{theirs / ours:.1f}x ({ours:.2f} against {theirs:.2f} s), "
+            f"{our_memory:.0f} against {their_memory:.0f} MB",
         )
