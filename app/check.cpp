@@ -6,7 +6,7 @@
 namespace auglens::app {
 
 int runCheck(const Options& options) {
-    const Planner planner(importPipeline(options.pipeline, options.from).pipeline);
+    const Planner planner(importPipeline(options.pipeline, options.importOptions).pipeline);
     const std::vector<Problem> problems =
         checkPipeline(planner, checkInputs(options, planner.input()));
 

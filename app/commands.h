@@ -2,6 +2,7 @@
 
 #include "core/checks/check.h"
 #include "core/dataset/dataset.h"
+#include "core/formats/import.h"
 
 /// One function per subcommand. Each returns the exit status, or throws Error.
 namespace auglens::app {
@@ -9,7 +10,7 @@ namespace auglens::app {
 /// Everything that the command line can say; each subcommand reads its part.
 struct Options {
     std::string pipeline;
-    std::string from;
+    ImportOptions importOptions;
     std::string dataset;
     DatasetOptions datasetOptions;
     std::string item;

@@ -11,7 +11,7 @@ int runExport(const Options& options) {
     if (!syntax || (options.to == "auglens" && syntax == Syntax::Python))
         throw UsageError(fmt("--out must end in {}.json or .yaml, which picks the syntax.",
                              options.to == "auglens" ? "" : ".py, "));
-    const Pipeline pipeline = importPipeline(options.pipeline, options.from).pipeline;
+    const Pipeline pipeline = importPipeline(options.pipeline, options.importOptions).pipeline;
     if (std::filesystem::exists(options.out) && !options.force)
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 

@@ -1,6 +1,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/formats/import.h"
+#include "core/formats/python_reader.h"
+#include "core/support/text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -64,6 +66,12 @@ public:
             return m_command(m_options);
         } catch (const CLI::ParseError& error) {
             return m_app.exit(error) == 0 ? 0 : 2;
+        } catch (const python::Unknown& error) {
+            report(error.name.empty()
+                       ? error.what()
+                       : fmt("{} Give its value with --set {}=VALUE.", error.what(), error.name)
+                             .c_str());
+            return 1;
         } catch (const UsageError& error) {
             report(error.what());
             return 2;
@@ -81,10 +89,35 @@ private:
         return *subcommand;
     }
 
+    void set(const std::string& setting) {
+        const std::size_t equals = setting.find('=');
+        try {
+            if (equals == std::string::npos)
+                throw Error("it must be NAME=VALUE");
+            m_options.importOptions.values.set(trimmed(setting.substr(0, equals)),
+                                               python::evaluateText(setting.substr(equals + 1)));
+        } catch (const Error& error) {
+            throw UsageError(
+                fmt("--set {}: {}. Text needs quotes, as in Python.", setting, error.what()));
+        }
+    }
+
     CLI::Option* addPipeline(CLI::App& app, const char* name) {
-        app.add_option("--from", m_options.from,
+        app.add_option("--from", m_options.importOptions.from,
                        "The pipeline's library, where the file cannot tell")
             ->check(CLI::IsMember(formatNames()));
+        app.add_option("--select", m_options.importOptions.select,
+                       "Which pipeline of a Python file")
+            ->type_name("NAME");
+        app.add_option_function<std::vector<std::string>>(
+               "--set",
+               [this](const std::vector<std::string>& settings) {
+                   for (const std::string& setting : settings)
+                       set(setting);
+               },
+               "A value, written as in Python, for a variable of a Python file")
+            ->type_name("NAME=VALUE")
+            ->allow_extra_args(false);
         return app
             .add_option(name, m_options.pipeline, "A pipeline file in any format that we read")
             ->type_name("FILE");

@@ -11,7 +11,7 @@ namespace auglens::app {
 namespace {
 
 int writeSheetInstead(const Options& options) {
-    const Planner planner(importPipeline(options.pipeline, options.from).pipeline);
+    const Planner planner(importPipeline(options.pipeline, options.importOptions).pipeline);
     const Dataset dataset = openDataset(options.dataset, options.datasetOptions);
     Trace trace(planItem(options, planner, dataset), openDevice(options.device));
     trace.runAll();
@@ -40,7 +40,7 @@ int runWindow(const Options& options) {
         return writeSheetInstead(filled);
     filled.device = openDevice(filled.device)->name(); // refuses a missing one before any window
     return ui::launch({filled.dataset, filled.datasetOptions, filled.item, filled.pipeline,
-                       filled.from, filled.seed, filled.device});
+                       filled.importOptions, filled.seed, filled.device});
 }
 
 } // namespace auglens::app

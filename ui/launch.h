@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dataset/dataset.h"
+#include "core/formats/import.h"
 
 /// The way into the window for code that includes no Qt.
 namespace auglens::ui {
@@ -10,7 +11,7 @@ struct Launch {
     DatasetOptions datasetOptions;
     std::string item;
     Path pipeline;
-    std::string from;
+    ImportOptions importOptions;
     std::optional<std::int64_t> seed;
     std::string device = "cpu";
 };

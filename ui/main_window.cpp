@@ -83,6 +83,8 @@ void MainWindow::buildStatusBar() {
     cancel->hide();
 
     connect(m_viewer, &Viewer::readoutChanged, readout, &QLabel::setText);
+    connect(&m_files, &PipelineFiles::noticed, statusBar(),
+            [this](const QString& message) { statusBar()->showMessage(message, 10'000); });
     connect(cancel, &QToolButton::clicked, &m_opener, &DatasetOpener::cancel);
     connect(&m_opener, &DatasetOpener::busyChanged, cancel, [this, cancel](const QString& what) {
         cancel->setVisible(!what.isEmpty());
@@ -112,7 +114,7 @@ void MainWindow::buildStatusBar() {
 void MainWindow::open(const Launch& request) {
     m_session.setDevice(request.device);
     m_opener.open(request.dataset, request.datasetOptions, request.item);
-    m_files.open(request.pipeline, request.from, request.seed);
+    m_files.open(request.pipeline, request.importOptions, request.seed);
 }
 
 void MainWindow::openAny(const Path& path) {

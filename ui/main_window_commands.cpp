@@ -156,6 +156,7 @@ void MainWindow::buildEditMenu(QToolBar* tools) {
         });
     });
     menu->addSeparator();
+    menu->addAction("Paste Pipe&line", QKeySequence::Paste, this, [this] { m_files.paste(); });
     menu->addAction("&Copy Picture", QKeySequence::Copy, this, [this] {
         if (const Image& picture = m_viewer->canvas().display(); !picture.isNull())
             QApplication::clipboard()->setImage(toQImage(picture).copy());

@@ -1,34 +1,115 @@
 #include "ui/pipeline_files.h"
 
-#include "core/formats/import.h"
+#include "core/formats/python_reader.h"
+#include "core/formats/yaml.h"
 #include "core/support/resources.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/recent.h"
 #include "ui/widgets/parts.h"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QInputDialog>
+
 namespace auglens::ui {
 
-bool PipelineFiles::open(const Path& file, std::string from, std::optional<std::int64_t> seed) {
-    Imported imported;
-    try {
-        imported = importPipeline(file, from);
-    } catch (const AmbiguousFormat&) {
-        const int answer = ask(m_window, "Which Library?",
-                               qt(file.filename().string()) +
-                                   " reads the same for mmpose 0.x and for Kneron's variant, but "
-                                   "their ToTensor and NormalizeTensor give different values. "
-                                   "Which one do you train with?",
-                               {"mmpose 0.x", "Kneron"});
-        return answer >= 0 && open(file, answer == 0 ? "mmpose0" : "kneron", seed);
-    } catch (const std::exception& error) {
-        showError(m_window, "Cannot Open the Pipeline", qt(error.what()));
-        return false;
+namespace {
+
+/// Returns false if the user gives up.
+bool askForValue(QWidget* window, const python::Unknown& unknown, Value& values) {
+    for (QString text;;) {
+        bool isGiven = false;
+        text = QInputDialog::getText(window, "A Value Is Needed",
+                                     tip(qt(unknown.what()) + "\n\nThe value of " +
+                                         qt(unknown.name) + ", written as in Python:"),
+                                     QLineEdit::Normal, text, &isGiven);
+        if (!isGiven)
+            return false;
+        try {
+            values.set(unknown.name, python::evaluateText(text.toStdString()));
+            return true;
+        } catch (const Error& error) {
+            showError(window, "Not a Value", qt(error.what()) + ". Text needs quotes.");
+        }
     }
+}
+
+/// The same. A source that cannot be read has nothing to choose from; importing it says why.
+bool askWhichPipeline(QWidget* window, const std::function<std::string()>& source,
+                      std::string& select) {
+    QStringList names;
+    try {
+        for (const std::string& name : pipelinesIn(source()))
+            names.append(qt(name));
+    } catch (const Error&) {
+        return true;
+    }
+    bool isChosen = true;
+    if (names.size() > 1)
+        select =
+            QInputDialog::getItem(window, "Which Pipeline?",
+                                  "This code builds several pipelines:", names, 0, false, &isChosen)
+                .toStdString();
+    return isChosen;
+}
+
+} // namespace
+
+PipelineFiles::PipelineFiles(QWidget* window, Document& document)
+    : m_window(window), m_document(document) {
+    m_settling.setSingleShot(true);
+    m_settling.setInterval(150);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
+    connect(&m_settling, &QTimer::timeout, this, &PipelineFiles::reload);
+}
+
+std::optional<Imported> PipelineFiles::import(const Path& file, const std::string& pasted,
+                                              ImportOptions& options) {
+    const Syntax syntax =
+        file.empty() ? (pasted.contains("Compose(") || pasted.contains("dict(") ? Syntax::Python
+                                                                                : Syntax::Yaml)
+                     : syntaxOf(file).value_or(Syntax::Yaml);
+    const auto source = [&] { return file.empty() ? pasted : readText(file, largestConfig); };
+    if (syntax == Syntax::Python && options.select.empty() &&
+        !askWhichPipeline(m_window, source, options.select))
+        return std::nullopt;
+    while (true) {
+        try {
+            return file.empty() ? importText(pasted, syntax, options)
+                                : importPipeline(file, options);
+        } catch (const AmbiguousFormat&) {
+            const int answer =
+                ask(m_window, "Which Library?",
+                    "This pipeline reads the same for mmpose 0.x and for Kneron's variant, but "
+                    "their ToTensor and NormalizeTensor give different values. Which one do you "
+                    "train with?",
+                    {"mmpose 0.x", "Kneron"});
+            if (answer < 0)
+                return std::nullopt;
+            options.from = answer == 0 ? "mmpose0" : "kneron";
+        } catch (const std::exception& error) {
+            const auto* unknown = dynamic_cast<const python::Unknown*>(&error);
+            const bool canBeAsked =
+                unknown && !unknown->name.empty() && !options.values.find(unknown->name);
+            if (!canBeAsked)
+                showError(m_window, "Cannot Open the Pipeline", qt(error.what()));
+            if (!canBeAsked || !askForValue(m_window, *unknown, options.values))
+                return std::nullopt;
+        }
+    }
+}
+
+bool PipelineFiles::open(const Path& file, ImportOptions options,
+                         std::optional<std::int64_t> seed) {
+    std::optional<Imported> found = import(file, {}, options);
+    if (!found)
+        return false;
+    Imported& imported = *found;
     const bool wasModified = m_document.isModified();
     if (!mayDiscard())
         return false;
     if (wasModified && !m_document.isModified()) // saving may have changed this very file
-        return open(file, std::move(from), seed);
+        return open(file, std::move(options), seed);
 
     const Path whole = std::filesystem::absolute(file);
     Document::Origin origin{.name = qt(file.filename().string())};
@@ -38,8 +119,50 @@ bool PipelineFiles::open(const Path& file, std::string from, std::optional<std::
         remember(Recent::Pipelines, whole);
     }
     imported.pipeline.seed = seed.value_or(imported.pipeline.seed);
+    watch(isInside(file, presetsFolder()) ? Path() : whole, std::move(options));
     m_document.replace(std::move(imported.pipeline), std::move(origin));
     return true;
+}
+
+void PipelineFiles::paste() {
+    ImportOptions options;
+    std::optional<Imported> imported =
+        import({}, QApplication::clipboard()->text().toStdString(), options);
+    if (imported && mayDiscard()) {
+        watch({}, {});
+        m_document.replace(std::move(imported->pipeline), {.name = "Pasted"});
+    }
+}
+
+void PipelineFiles::watch(const Path& file, ImportOptions options) {
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    m_watched = file;
+    m_options = std::move(options);
+    if (!file.empty())
+        m_watcher.addPath(qt(file.string()));
+}
+
+void PipelineFiles::reload() {
+    if (m_watched.empty())
+        return;
+    watch(Path(m_watched), m_options); // a file that was replaced is no longer watched
+    try {
+        Imported imported = importPipeline(m_watched, m_options);
+        if (!imported.isNative) // the file has no say in it
+            imported.pipeline.seed = m_document.pipeline().seed;
+        if (imported.pipeline == m_document.pipeline())
+            return;
+        if (m_document.isModified()) {
+            Q_EMIT noticed(m_document.origin().name +
+                           " has changed on disk. Your unsaved edits are kept.");
+            return;
+        }
+        m_document.follow(std::move(imported.pipeline), imported.isNative && imported.hasComments);
+        Q_EMIT noticed("Reloaded " + m_document.origin().name + '.');
+    } catch (const std::exception& error) {
+        Q_EMIT noticed("Not reloaded: " + qt(error.what()));
+    }
 }
 
 void PipelineFiles::chooseAndOpen() {
@@ -49,8 +172,10 @@ void PipelineFiles::chooseAndOpen() {
 }
 
 void PipelineFiles::startEmpty() {
-    if (mayDiscard())
-        m_document.replace({}, {});
+    if (!mayDiscard())
+        return;
+    watch({}, {});
+    m_document.replace({}, {});
 }
 
 bool PipelineFiles::save() {
@@ -89,6 +214,7 @@ bool PipelineFiles::saveTo(const Path& file) {
         return false;
     }
     remember(Recent::Pipelines, m_document.origin().file);
+    watch(m_document.origin().file, {});
     return true;
 }
 

@@ -1,19 +1,25 @@
 #pragma once
 
+#include "core/formats/import.h"
 #include "ui/model/document.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
 
 class QWidget;
 
 namespace auglens::ui {
 
 /// Opens and saves the document, asking whatever must be asked so that no work is lost.
-class PipelineFiles {
+class PipelineFiles : public QObject {
+    Q_OBJECT
+
 public:
-    PipelineFiles(QWidget* window, Document& document) : m_window(window), m_document(document) {}
+    PipelineFiles(QWidget* window, Document& document);
 
     // These return false if the user cancelled or was shown an error.
     /// A preset opens as an untitled copy.
-    bool open(const Path& file, std::string from = {}, std::optional<std::int64_t> seed = {});
+    bool open(const Path& file, ImportOptions options = {}, std::optional<std::int64_t> seed = {});
     bool save();
     bool saveAs();
     /// Offers to save unsaved work.
@@ -21,12 +27,29 @@ public:
 
     void chooseAndOpen();
     void startEmpty();
+    /// Opens the clipboard's text as an untitled pipeline.
+    void paste();
+
+Q_SIGNALS:
+    /// What became of a change on disk.
+    void noticed(const QString& message);
 
 private:
+    /// Asks whatever the text leaves open, adding the answers to `options`. `file` may be empty.
+    std::optional<Imported> import(const Path& file, const std::string& pasted,
+                                   ImportOptions& options);
     bool saveTo(const Path& file);
+    void watch(const Path& file, ImportOptions options);
+    void reload();
 
     QWidget* m_window;
     Document& m_document;
+    /// The file that the document follows, and how it is read; empty if there is none.
+    Path m_watched;
+    ImportOptions m_options;
+    QFileSystemWatcher m_watcher;
+    /// Editors write a file in several steps.
+    QTimer m_settling;
 };
 
 } // namespace auglens::ui

@@ -3,6 +3,7 @@
 #include "core/dataset/survey.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <map>
 
 namespace auglens {

@@ -123,7 +123,7 @@ NpyHeader NpyHeader::read(std::istream& stream) {
     const std::uint64_t length = file.little(8, lengthSize);
     if (length > UINT16_MAX)
         throw Error("the array's header is damaged");
-    const Value fields = evaluatePython(file.bytes(8 + lengthSize, length));
+    const Value fields = python::evaluateText(file.bytes(8 + lengthSize, length));
 
     NpyHeader header{.bigEndian = fields["descr"].text().starts_with('>'),
                      .fortranOrder = fields["fortran_order"] == Value(true),

@@ -85,7 +85,7 @@ PictureFinder::PictureFinder(std::vector<std::string_view> pictures)
         const std::string key = keyOf(stemOf(m_pictures[index]));
         if (m_byStem[key].size() > commonStem)
             for (const std::string& folder : foldersOf(m_pictures[index]))
-                m_byStem[folder + '/' + key].push_back(index);
+                m_byStem[fmt("{}/{}", folder, key)].push_back(index);
     }
 }
 
@@ -97,7 +97,7 @@ PictureFinder::Match PictureFinder::find(std::string_view stem, std::string_view
     const std::vector<std::string> folders = foldersOf(path);
     const std::vector<std::size_t>* candidates = &all->second;
     for (const std::string& folder : folders)
-        if (const auto fewer = m_byStem.find(folder + '/' + key);
+        if (const auto fewer = m_byStem.find(fmt("{}/{}", folder, key));
             fewer != m_byStem.end() && fewer->second.size() < candidates->size())
             candidates = &fewer->second;
 

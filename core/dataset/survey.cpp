@@ -4,6 +4,8 @@
 #include "core/support/parallel.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace auglens {
 namespace {
 

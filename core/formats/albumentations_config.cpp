@@ -2,6 +2,7 @@
 
 #include "core/formats/json.h"
 #include "core/formats/library_args.h"
+#include "core/formats/python_evaluator.h"
 #include "core/formats/python_writer.h"
 #include "core/formats/yaml.h"
 #include "core/pipeline/edits.h"
@@ -16,7 +17,19 @@ namespace {
 constexpr std::string_view classKey = "__class_fullname__";
 constexpr std::string_view composeType = "albumentations.Compose";
 
-Stage stageFrom(const Value& saved) {
+/// Arguments of their base classes, which A.save writes and the constructors do not take.
+const Value& surplusOfSaving() {
+    static const Value surplus =
+        Value::Map{{"albumentations.PadIfNeeded", Value::List{"padding"}},
+                   {"albumentations.RGBShift",
+                    Value::List{"noise_type", "spatial_mode", "noise_params", "approximation"}},
+                   {"albumentations.SafeRotate",
+                    Value::List{"scale", "translate_percent", "translate_px", "rotate", "shear",
+                                "fit_output", "keep_ratio", "balanced_scale"}}};
+    return surplus;
+}
+
+Stage stageFrom(const Value& saved, MissingP missingP) {
     const std::string& name = saved[classKey].text();
     if (name.empty())
         throw Error(fmt("{}a transform needs “{}”, but this is {}",
@@ -29,15 +42,15 @@ Stage stageFrom(const Value& saved) {
     for (const auto& [key, value] : saved.map()) {
         if (key == "transforms")
             for (const Value& child : value.list())
-                stage.stages.push_back(stageFrom(child));
+                stage.stages.push_back(stageFrom(child, missingP));
         else if (key != classKey)
             args.emplace_back(key, value);
     }
     stage.args = std::move(args);
-    if (stage.type == "albumentations.PadIfNeeded") // A.save writes its base class's argument too
-        stage.args.erase("padding");
-    // A.load fills in 0.5 whatever the class's own default is.
-    if (!saved.find("p") && stage.type != composeType && stage.type != "albumentations.Sequential")
+    for (const Value& surplus : surplusOfSaving()[stage.type].list())
+        stage.args.erase(surplus.text());
+    if (missingP == MissingP::Half && !saved.find("p") && stage.type != composeType &&
+        stage.type != "albumentations.Sequential")
         stage.args.set("p", 0.5);
     return stage;
 }
@@ -79,11 +92,6 @@ std::string code(const Stage& stage) {
     const std::string name = albumentationsName(stage);
     const bool isClass = libraryOf(stage.type) == "albumentations" && python::isIdentifier(name) &&
                          name[0] >= 'A' && name[0] <= 'Z';
-    // A user's own class is looked up in the library's registry, so its name stays a string.
-    if (!isClass)
-        return python::call("A.from_dict",
-                            {python::literal(Value::Map{{"transform", serialised(stage)}})});
-
     std::vector<std::string> arguments;
     if (holdsStages(stage)) {
         std::vector<std::string> children;
@@ -91,12 +99,19 @@ std::string code(const Stage& stage) {
         for (const Stage& child : stage.stages)
             children.push_back(code(child));
         const std::string list = python::listLines(children);
-        arguments.push_back(findTransform(stage.type) ? list : "transforms=" + list);
+        const bool isFirst = findTransform(stage.type) && stage.type != "albumentations.OneOrOther";
+        arguments.push_back(isFirst ? list : "transforms=" + list);
     }
-    const Value args = libraryArgs(stage);
+    Value args = libraryArgs(stage);
+    for (const Value& positional : args[python::positionalKey].list())
+        arguments.push_back(python::literal(positional));
+    args.erase(python::positionalKey);
     for (const auto& [key, value] : args.map())
         arguments.push_back(python::keyword(key, argumentCode(stage, key, value)));
-    return python::call("A." + name, arguments);
+    // A user's own class is looked up in the library's registry, so its name stays a string.
+    return python::call(isClass ? "A." + name
+                                : fmt("A.{}[{}]", albumentationsRegistry, python::literal(name)),
+                        arguments);
 }
 
 std::string pythonFile(const Stage& root, const InputSpec& input) {
@@ -108,8 +123,8 @@ std::string pythonFile(const Stage& root, const InputSpec& input) {
 
 } // namespace
 
-Pipeline fromAlbumentations(const Value& document) {
-    Stage root = stageFrom(document["transform"]);
+Pipeline fromAlbumentations(const Value& document, MissingP missingP) {
+    Stage root = stageFrom(document["transform"], missingP);
     const Transform* compose = findTransform(composeType);
     const auto saysNothing = [&](const auto& entry) {
         const Param* param = compose->schema.param(entry.first);
@@ -125,11 +140,14 @@ std::string albumentationsName(const Stage& stage) {
                                                      : stage.type;
 }
 
-std::string obstacleInsideAlbumentations(const Stage& stage) {
+std::string obstacleInsideAlbumentations(const Stage& stage, bool isCalled) {
     const std::string_view library = libraryOf(stage.type);
     if (library != "albumentations" && isLibraryPrefix(library))
         return fmt("Albumentations has no counterpart to this {} stage. Disable or replace it.",
                    libraryTitle(library));
+    if (stage.args.find(python::positionalKey) && !isCalled)
+        return "It has arguments without names, which this format cannot hold. Name them in the "
+               "source.";
     if (stage.type == composeType &&
         !(stage.args["bbox_params"].isNull() && stage.args["keypoint_params"].isNull()))
         return "A Compose with label settings corrupts labels when it is inside another. Move "
@@ -146,11 +164,17 @@ Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
         ExportedStage& graded = result.stages.emplace_back(stage.id, stage.type);
         replaceMmposeContainers(stage);
         const bool isRoot = hasSoleStage && result.stages.size() == 1 && stage.type == composeType;
-        graded.note = isRoot ? "" : obstacleInsideAlbumentations(stage);
-        if (!graded.note.empty())
+        graded.note = isRoot ? "" : obstacleInsideAlbumentations(stage, syntax == Syntax::Python);
+        if (!graded.note.empty()) {
             graded.fidelity = Fidelity::Impossible;
-        else if (!findTransform(stage.type))
+        } else if (!findTransform(stage.type) && !stage.args.find("p") &&
+                   syntax != Syntax::Python) {
+            graded.fidelity = Fidelity::Close;
+            graded.note =
+                "Not previewed. It has no “p”, so A.load gives it 0.5, whatever its default is.";
+        } else if (!findTransform(stage.type)) {
             graded.note = "Not previewed; written back unchanged.";
+        }
     });
     if (hasSoleStage && root.stages[0].type == composeType)
         root = Stage(root.stages[0]);

@@ -1,6 +1,7 @@
 #include "core/formats/import.h"
 
 #include "core/formats/albumentations_config.h"
+#include "core/formats/albumentations_source.h"
 #include "core/formats/json.h"
 #include "core/formats/mmpose0_config.h"
 #include "core/formats/pipeline_file.h"
@@ -17,18 +18,38 @@ namespace {
 
 constexpr std::array listNames{"train_pipeline", "pipeline"};
 
-Value listInPython(const std::string& source) {
-    const PythonVariables variables = readPythonVariables(source);
-    for (const char* name : listNames) {
-        if (const auto found = variables.find(name); found != variables.end()) {
-            if (!found->second)
-                throw Error(found->second.error());
-            return *found->second;
-        }
-    }
-    throw Error(
-        "no list called “train_pipeline” or “pipeline” is assigned in this file. To open an "
-        "Albumentations pipeline, save it with A.save first");
+std::vector<std::string> namesOf(const python::Module& module) {
+    std::vector<std::string> names(module.calls.size());
+    std::ranges::transform(module.calls, names.begin(), &python::Module::Call::name);
+    const auto training = std::ranges::find_if(
+        names, [](const std::string& name) { return lowered(name).contains("train"); });
+    if (training != names.end())
+        std::rotate(names.begin(), training, training + 1);
+    return names;
+}
+
+/// An Albumentations pipeline as a call, or else mmpose's list.
+Value pipelineInPython(const std::string& source, const ImportOptions& options) {
+    const python::Module module =
+        python::readModule(source, options.values, isAlbumentationsCompose);
+    const auto valueOf = [](const python::Known& known) {
+        return known ? *known : throw known.error();
+    };
+    const std::vector<std::string> names = namesOf(module);
+    const std::string& wanted =
+        options.select.empty() && !names.empty() ? names[0] : options.select;
+    if (const auto call = std::ranges::find(module.calls, wanted, &python::Module::Call::name);
+        call != module.calls.end())
+        return valueOf(call->value);
+    for (const char* name : listNames)
+        if (const auto found = module.variables.find(wanted.empty() ? name : wanted);
+            found != module.variables.end())
+            return valueOf(found->second);
+    if (!wanted.empty())
+        throw Error(fmt("there is no pipeline “{}”{}", wanted,
+                        names.empty() ? "" : "; there is " + join(names)));
+    throw Error("no Albumentations Compose is built in this file, and no list called "
+                "“train_pipeline” or “pipeline” is assigned");
 }
 
 /// Gives a library's prefix to the types that have none.
@@ -51,6 +72,8 @@ void qualify(std::vector<Stage>& stages, std::string_view library) {
 }
 
 Imported interpret(const Value& value, std::string_view from) {
+    if (value.find(python::classKey))
+        return {fromAlbumentationsCall(value)};
     if (value.find("auglens") || (value.find("stages") && !value.find("type"))) {
         Imported native{pipelineFrom(value), true};
         if (!from.empty() && from != "auglens")
@@ -98,7 +121,11 @@ const std::vector<std::string>& formatNames() {
     return names;
 }
 
-Imported importText(const std::string& text, Syntax syntax, std::string_view from) {
+std::vector<std::string> pipelinesIn(const std::string& source) {
+    return namesOf(python::readModule(source, {}, isAlbumentationsCompose));
+}
+
+Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options) {
     if (text.find_first_not_of(" \t\r\n") == std::string::npos)
         throw Error("the file is empty");
     YamlDocument document;
@@ -107,9 +134,9 @@ Imported importText(const std::string& text, Syntax syntax, std::string_view fro
     else if (syntax == Syntax::Json)
         document = {parseJson(text), jsonHasComments(text)};
     else
-        document.value = listInPython(text);
+        document.value = pipelineInPython(text, options);
 
-    Imported imported = interpret(document.value, from);
+    Imported imported = interpret(document.value, options.from);
     imported.hasComments = document.hasComments;
     requireWithinLimits(imported.pipeline);
     requireUniqueIds(imported.pipeline);
@@ -117,14 +144,16 @@ Imported importText(const std::string& text, Syntax syntax, std::string_view fro
     return imported;
 }
 
-Imported importPipeline(const Path& file, std::string_view from) {
+Imported importPipeline(const Path& file, const ImportOptions& options) {
     const auto located = [&](std::string_view message) {
         const bool isComplete = message.ends_with('.') || message.ends_with('?');
         return fmt("{}: {}{}", file.string(), message, isComplete ? "" : ".");
     };
     try {
         return importText(readText(file, largestConfig), syntaxOf(file).value_or(Syntax::Yaml),
-                          from);
+                          options);
+    } catch (const python::Unknown& error) {
+        throw python::Unknown(located(error.what()), error.name);
     } catch (const AmbiguousFormat& error) {
         throw AmbiguousFormat(located(error.what()));
     } catch (const Error& error) {

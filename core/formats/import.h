@@ -15,6 +15,16 @@ std::optional<Syntax> syntaxOf(const Path& file);
 /// The names that `--from` and `--to` take.
 const std::vector<std::string>& formatNames();
 
+struct ImportOptions {
+    /// Empty, or one of formatNames().
+    std::string from;
+    /// Which of a Python file's pipelines; by default the first with "train" in its name, else the
+    /// first.
+    std::string select;
+    /// Values for a Python file's variables, by name.
+    Value values;
+};
+
 struct Imported {
     Pipeline pipeline;
     /// The file is in our own format, so saving may replace it.
@@ -28,9 +38,13 @@ public:
     using Error::Error;
 };
 
-/// Never executes the file. `from` is empty or one of formatNames(). Errors name the file, and the
+/// Never executes the file. Throws python::Unknown, with a name, where a value for it would help.
+/// Errors name the file, and the
 /// line where that is known.
-Imported importPipeline(const Path& file, std::string_view from = {});
-Imported importText(const std::string& text, Syntax syntax, std::string_view from = {});
+Imported importPipeline(const Path& file, const ImportOptions& options = {});
+Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options = {});
+
+/// The names of the Albumentations pipelines in Python source, the default one first.
+std::vector<std::string> pipelinesIn(const std::string& source);
 
 } // namespace auglens

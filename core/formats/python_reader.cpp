@@ -1,310 +1,337 @@
 #include "core/formats/python_reader.h"
 
-#include "core/formats/python_tokens.h"
 #include "core/formats/yaml.h"
-#include "core/support/error.h"
 #include "core/support/text.h"
 
 #include <algorithm>
-#include <cmath>
-#include <span>
+#include <ranges>
 
-namespace auglens {
+namespace auglens::python {
 namespace {
 
-using python::Token;
 using Kind = Token::Kind;
+using Tokens = std::span<const Token>;
 
-/// How many values and characters the variables of one file may copy from each other.
-constexpr std::int64_t copyLimit = 2'000'000;
-
-struct Extent {
-    std::int64_t size = 1;
-    int depth = 0;
-};
-
-Extent extentOf(const Value& value) {
-    Extent extent{1 + std::ssize(value.text()) / 16};
-    const auto include = [&](const Value& inner) {
-        const Extent own = extentOf(inner);
-        extent = {extent.size + own.size, std::max(extent.depth, own.depth + 1)};
-    };
-    std::ranges::for_each(value.list(), include);
-    std::ranges::for_each(value.map(), include, &Value::Map::value_type::second);
-    return extent;
+bool opens(const Token& token) {
+    return token.is("(") || token.is("[") || token.is("{");
 }
 
-class Evaluator {
-public:
-    Evaluator(std::span<const Token> tokens, const PythonVariables& variables, std::int64_t& copied)
-        : m_tokens(tokens), m_variables(variables), m_copied(copied) {}
+bool closes(const Token& token) {
+    return token.is(")") || token.is("]") || token.is("}");
+}
 
-    Value evaluateAll() {
-        Value value = sum();
-        if (m_next < m_tokens.size() && accept(",")) {
-            Value::List items = itemsUntil("");
-            items.insert(items.begin(), std::move(value));
-            value = Value::tuple(std::move(items));
-        }
-        if (m_next < m_tokens.size())
-            unknown();
-        return value;
+/// The first position of `word` outside all brackets; the size if there is none.
+std::size_t findOutside(Tokens tokens, std::string_view word) {
+    int depth = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        depth -= closes(tokens[i]) ? 1 : 0;
+        if (depth == 0 && tokens[i].is(word))
+            return i;
+        depth += opens(tokens[i]) ? 1 : 0;
     }
+    return tokens.size();
+}
+
+/// Takes a name such as "a.b.c" off the front; empty if there is none.
+std::string takeName(Tokens& tokens) {
+    std::string name;
+    while (!tokens.empty() && tokens[0].kind == Kind::Name) {
+        name += tokens[0].text;
+        const bool goesOn = tokens.size() > 2 && tokens[1].is(".") && tokens[2].kind == Kind::Name;
+        tokens = tokens.subspan(goesOn ? 2 : 1);
+        if (!goesOn)
+            break;
+        name += '.';
+    }
+    return name;
+}
+
+Known changedAt(const Token& where, const std::string& name) {
+    return std::unexpected(Unknown(
+        fmt("line {}: “{}” may be changed here, which cannot be followed without running the file",
+            where.line, name),
+        name));
+}
+
+class Reader final : private Names {
+public:
+    Reader(const Value& given, bool (*isWanted)(std::string_view)) : m_isWanted(isWanted) {
+        for (const auto& [name, value] : given.map())
+            m_given.emplace(name, value);
+    }
+
+    Module read(std::span<const Statement> statements) && {
+        walk(statements, /*defersFunctions=*/true);
+        Module module{m_blocks.front().variables};
+        // A function sees the globals as they are when it is called, which is after all of these.
+        for (const auto& [owner, function] : m_functions) {
+            m_blocks.push_back({-1, Block::Kind::Function, owner});
+            walk(function, /*defersFunctions=*/false);
+            m_blocks.pop_back();
+        }
+        std::map<std::string, int> uses;
+        for (auto& [line, call] : m_calls) {
+            if (const int count = ++uses[call.name]; count > 1)
+                call.name += fmt("#{}", count);
+            module.calls.push_back(std::move(call));
+        }
+        return module;
+    }
+
+    Value evaluateAlone(Tokens tokens) { return evaluate(tokens, *this, m_copied); }
 
 private:
-    const Token& current() const { return m_tokens[std::min(m_next, m_tokens.size() - 1)]; }
-    bool at(std::string_view word, std::size_t ahead = 0) const {
-        return m_next + ahead < m_tokens.size() ? m_tokens[m_next + ahead].is(word) : word.empty();
-    }
-    bool accept(std::string_view word) {
-        const bool found = at(word);
-        m_next += found && !word.empty() ? 1 : 0;
-        return found;
-    }
-    void expect(std::string_view word) {
-        if (!accept(word))
-            unknown();
-    }
-    [[noreturn]] void refuse(const std::string& why) const {
-        throw Error(fmt("line {}: {}", current().line, why));
-    }
-    [[noreturn]] void unknown() const {
-        refuse(fmt("“{}” cannot be worked out without running the file; write the value itself",
-                   current().text));
+    struct Block {
+        enum class Kind : std::uint8_t { Function, Class, Branch };
+        /// That of the line which opens it.
+        int indent = -1;
+        Kind kind = Kind::Function;
+        std::string title;
+        std::map<std::string, Known> variables;
+    };
+
+    const Known* find(const std::string& name) const override {
+        if (const auto given = m_given.find(name); given != m_given.end())
+            return &given->second;
+        for (const Block& block : m_blocks | std::views::reverse)
+            if (const auto found = block.variables.find(name); found != block.variables.end())
+                return &found->second;
+        return nullptr;
     }
 
-    Value combine(const std::string& symbol, const Value& left, const Value& right) {
-        if (symbol == "+" && left.isText() && right.isText())
-            return left.text() + right.text();
-        if (symbol == "+" && left.isList() && right.isList()) {
-            Value::List both = left.list();
-            both.append_range(right.list());
-            return left.isTuple() ? Value::tuple(both) : Value(both);
-        }
-        if (symbol == "*" && left.isList() && right.isInteger()) {
-            Value::List repeated;
-            for (std::int64_t copy = 0; copy < right.integer(); ++copy) {
-                spend(extentOf(left).size);
-                repeated.append_range(left.list());
-            }
-            return left.isTuple() ? Value::tuple(repeated) : Value(repeated);
-        }
-        if (!left.isNumber() || !right.isNumber())
-            refuse(fmt("“{}” is worked out only between numbers", symbol));
-        const double a = left.number();
-        const double b = right.number();
-        const Value result = symbol == "+"   ? a + b
-                             : symbol == "-" ? a - b
-                             : symbol == "*" ? a * b
-                             : symbol == "/" ? a / b
-                                             : std::floor(a / b);
-        if (!std::isfinite(result.number()))
-            refuse("the result is not a finite number");
-        const bool isInteger = left.isInteger() && right.isInteger() && symbol != "/";
-        return isInteger && result.isWhole() ? Value(result.integer()) : result;
+    std::string qualified(const std::string& name) const override {
+        const std::string first = name.substr(0, name.find('.'));
+        if (const auto found = m_imports.find(first); found != m_imports.end())
+            return found->second + name.substr(first.size());
+        return m_starred.empty() || first != name ? name : m_starred + '.' + name;
     }
 
-    Value sum() {
-        Value value = product();
-        while (at("+") || at("-")) {
-            const std::string& symbol = m_tokens[m_next++].text;
-            value = combine(symbol, value, product());
-            spend(extentOf(value).size);
-        }
-        return value;
-    }
-
-    Value product() {
-        Value value = factor();
-        while (at("*") || at("/") || at("//")) {
-            const std::string& symbol = m_tokens[m_next++].text;
-            value = combine(symbol, value, factor());
-        }
-        return value;
-    }
-
-    Value factor() {
-        if (++m_depth > deepestValue)
-            refuse(fmt("values are nested past the limit of {} levels", deepestValue));
-        const int line = current().line;
-        Value value = accept("-") ? combine("*", -1, factor()) : accept("+") ? factor() : atom();
-        while (accept("[")) {
-            value = element(value, sum());
-            expect("]");
-        }
-        if (value.line() == 0)
-            value.setLine(line);
-        --m_depth;
-        return value;
-    }
-
-    Value element(const Value& container, const Value& key) const {
-        if (const Value* found = key.isText() ? container.find(key.text()) : nullptr)
-            return *found;
-        const std::int64_t size = std::ssize(container.list());
-        if (!key.isInteger() || key.integer() < -size || key.integer() >= size)
-            refuse(fmt("there is no element {}", brief(key)));
-        return container.list()[(key.integer() + size) % size];
-    }
-
-    Value atom() {
-        if (accept("["))
-            return itemsUntil("]");
-        if (accept("{"))
-            return entriesUntil("}");
-        if (at("dict") && at("(", 1)) {
-            m_next += 2;
-            return entriesUntil(")");
-        }
-        if (accept("(")) {
-            const Value::List items = itemsUntil(")");
-            const bool isGroup = items.size() == 1 && !m_tokens[m_next - 2].is(",");
-            return isGroup ? items[0] : Value::tuple(items);
-        }
-        if (m_next < m_tokens.size() && current().kind == Kind::Text) {
-            std::string text;
-            while (m_next < m_tokens.size() && current().kind == Kind::Text)
-                text += m_tokens[m_next++].text;
-            return text;
-        }
-        if (m_next == m_tokens.size())
-            unknown();
-        const Value value = current().kind == Kind::Name ? variable() : numberIn(current().text);
-        if (current().kind != Kind::Name && (current().kind != Kind::Number || !value.isNumber()))
-            unknown();
-        ++m_next;
-        return value;
-    }
-
-    Value variable() {
-        if (at("True") || at("False"))
-            return at("True");
-        if (at("None"))
-            return {};
-        const auto found = m_variables.find(current().text);
-        if (found == m_variables.end())
-            unknown();
-        if (!found->second)
-            throw Error(found->second.error());
-        spend(0); // before the walk below, which a file past the limit could repeat without end
-        const Extent extent = extentOf(*found->second);
-        spend(extent.size);
-        if (m_depth + extent.depth > deepestValue)
-            refuse(fmt("values are nested past the limit of {} levels", deepestValue));
-        return *found->second;
-    }
-
-    void spend(std::int64_t size) {
-        m_copied += size;
-        if (m_copied > copyLimit)
-            refuse(fmt("the variables expand past the limit of {} values", copyLimit));
-    }
-
-    Value::List itemsUntil(std::string_view closing) {
-        Value::List items;
-        while (!accept(closing)) {
-            if (!accept("*"))
-                items.push_back(sum());
-            else if (const Value unpacked = sum(); unpacked.isList())
-                items.append_range(unpacked.list());
-            else
-                refuse("only a list or a tuple can be unpacked with *");
-            if (!at(closing))
-                expect(",");
-        }
-        return items;
-    }
-
-    /// The inside of {...} or of dict(...).
-    Value entriesUntil(std::string_view closing) {
-        Value entries = Value::Map();
-        while (!accept(closing)) {
-            spend(std::ssize(entries.map()) / 16);
-            if (accept("**")) {
-                const Value unpacked = sum();
-                for (const auto& [key, value] : unpacked.map())
-                    entries.set(key, value);
+    void walk(std::span<const Statement> statements, bool defersFunctions) {
+        const std::size_t outer = m_blocks.size();
+        const auto leaveTo = [&](int indent) {
+            while (m_blocks.size() > outer && m_blocks.back().indent >= indent)
+                leaveBlock();
+        };
+        for (auto next = statements.begin(); next != statements.end();) {
+            const Statement& statement = *next++;
+            leaveTo(statement.indent);
+            if (defersFunctions && statement.tokens[0].is("def")) {
+                const auto first = next - 1;
+                next = std::find_if(next, statements.end(), [&](const Statement& each) {
+                    return each.indent <= statement.indent;
+                });
+                m_functions.emplace_back(titleOf({}), std::span(first, next));
             } else {
-                if (current().kind != (closing == ")" ? Kind::Name : Kind::Text))
-                    unknown();
-                const std::string& key = m_tokens[m_next++].text;
-                expect(closing == ")" ? "=" : ":");
-                entries.set(key, sum());
+                readStatement(statement.tokens, statement.indent);
             }
-            if (!at(closing))
-                expect(",");
         }
-        return entries;
+        leaveTo(0);
     }
 
-    std::span<const Token> m_tokens;
-    const PythonVariables& m_variables;
-    std::int64_t& m_copied;
-    std::size_t m_next = 0;
-    int m_depth = 0;
+    void leaveBlock() {
+        const Block left = std::move(m_blocks.back());
+        m_blocks.pop_back();
+        for (const auto& [name, value] : left.variables) {
+            if (left.kind == Block::Kind::Class)
+                m_blocks.back().variables.insert_or_assign(left.title + '.' + name, value);
+            else if (left.kind == Block::Kind::Branch) // it may or may not have run
+                m_blocks.back().variables.insert_or_assign(
+                    name, value ? changedAt({.line = value->line()}, name) : value);
+        }
+    }
+
+    void readStatement(Tokens tokens, int indent) {
+        constexpr std::array openers{"def",  "class", "if",     "elif",    "else",  "for", "while",
+                                     "with", "try",   "except", "finally", "match", "case"};
+        const auto begins = [&](std::string_view word) { return tokens[0].is(word); };
+        if (begins("import") || begins("from")) {
+            readImport(tokens);
+        } else if (const std::size_t colon = findOutside(tokens, ":");
+                   colon < tokens.size() && std::ranges::any_of(openers, begins)) {
+            enterBlock(tokens.first(colon), indent);
+            if (colon + 1 < tokens.size())
+                readStatement(tokens.subspan(colon + 1), indent + 1);
+        } else {
+            readSimple(tokens);
+        }
+    }
+
+    void enterBlock(Tokens header, int indent) {
+        if (m_blocks.size() > deepestValue)
+            throw Error(fmt("line {}: blocks are nested past the limit of {} levels",
+                            header[0].line, deepestValue));
+        const bool isFunction = header[0].is("def");
+        if (header.size() > 1 && (isFunction || header[0].is("class"))) {
+            m_imports[header[1].text] =
+                header[1].text; // the file's own, whatever `import *` brought
+            m_blocks.push_back(
+                {indent, isFunction ? Block::Kind::Function : Block::Kind::Class, header[1].text});
+        } else {
+            // `if phase == "train"` names what is inside it.
+            const auto text = std::ranges::find(header, Kind::Text, &Token::kind);
+            const bool names =
+                text != header.end() && text[-1].is("==") && text->text != "__main__";
+            m_blocks.push_back({indent, Block::Kind::Branch,
+                                names                                      ? text->text
+                                : header.size() == 2 && header[0].is("if") ? header[1].text
+                                                                           : ""});
+        }
+        const std::size_t bound = isFunction            ? header.size()
+                                  : header[0].is("for") ? findOutside(header, "in")
+                                                        : 0;
+        for (std::size_t i = 1; i < bound; ++i) {
+            const bool isParameter =
+                isFunction && (header[i - 1].is("(") || header[i - 1].is(",") ||
+                               header[i - 1].is("*") || header[i - 1].is("**"));
+            if (header[i].kind == Kind::Name && (isParameter || !isFunction))
+                m_blocks.back().variables.insert_or_assign(
+                    header[i].text, std::unexpected(Unknown(
+                                        fmt("line {}: “{}” gets its value only when the file runs",
+                                            header[i].line, header[i].text),
+                                        header[i].text)));
+        }
+        if (header[0].is("for"))
+            forgetWhatMayChange(header);
+    }
+
+    void readImport(Tokens tokens) {
+        const bool isFrom = tokens[0].is("from");
+        tokens = tokens.subspan(1);
+        const std::string package = isFrom ? takeName(tokens) + '.' : "";
+        while (!tokens.empty()) {
+            if (tokens[0].is("*") && package.starts_with("albumentations"))
+                m_starred = "albumentations";
+            const std::string name = tokens[0].is("import") ? "" : takeName(tokens);
+            if (name.empty()) {
+                tokens = tokens.subspan(1);
+            } else if (tokens.size() > 1 && tokens[0].is("as")) {
+                m_imports[tokens[1].text] = package + name;
+                tokens = tokens.subspan(2);
+            } else if (isFrom) {
+                m_imports[name] = package + name;
+            }
+        }
+    }
+
+    Known attempt(Tokens tokens, const std::string& name) {
+        try {
+            return evaluate(tokens, *this, m_copied);
+        } catch (Unknown& unknown) {
+            if (unknown.name.empty())
+                unknown.name = name;
+            return std::unexpected(unknown);
+        }
+    }
+
+    void readSimple(Tokens tokens) {
+        Tokens rest = tokens;
+        const std::string target = takeName(rest);
+        const std::size_t equals = findOutside(rest, "=");
+        const bool assigns =
+            !target.empty() && equals + 1 < rest.size() && (equals == 0 || rest[0].is(":"));
+        collectCalls(tokens, assigns ? target : "");
+        if (!assigns) {
+            forgetWhatMayChange(tokens);
+            return;
+        }
+        Known value = attempt(rest.subspan(equals + 1), target);
+        if (value)
+            value->setLine(tokens[0].line);
+        for (const Token& token : rest) {
+            const Known* used = token.kind == Kind::Name ? find(token.text) : nullptr;
+            if (used && *used && isMutable(**used)) {
+                m_links.emplace(token.text, target);
+                m_links.emplace(target, token.text);
+            }
+        }
+        m_blocks.back().variables.insert_or_assign(target, std::move(value));
+    }
+
+    static bool isMutable(const Value& value) {
+        return (value.isMap() && !value.find(classKey)) || (value.isList() && !value.isTuple());
+    }
+
+    void forgetWhatMayChange(Tokens tokens) {
+        const std::size_t equals = findOutside(tokens, "=");
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            const bool isTarget = i == 0 || tokens[i - 1].is("del") ||
+                                  (equals < tokens.size() && i < equals && tokens[i - 1].is(","));
+            if (tokens[i].kind != Kind::Name || !(isTarget || tokens[i - 1].is("in")))
+                continue;
+            Tokens rest = tokens.subspan(i);
+            for (const std::string& name : {tokens[i].text, takeName(rest)})
+                if (const Known* known = find(name);
+                    known && *known && (isTarget || isMutable(**known)))
+                    forget(name, tokens[i]);
+        }
+    }
+
+    /// Also all that share its contents, since Python does not copy them.
+    void forget(const std::string& name, const Token& where) {
+        for (std::vector<std::string> pending{name}; !pending.empty();) {
+            const std::string next = std::move(pending.back());
+            pending.pop_back();
+            m_blocks.back().variables.insert_or_assign(next, changedAt(where, next));
+            while (auto link = m_links.extract(next))
+                pending.push_back(link.mapped());
+        }
+    }
+
+    std::string titleOf(std::vector<std::string> own) const {
+        own.insert_range(own.begin(), m_blocks | std::views::transform(&Block::title));
+        std::erase_if(own,
+                      [](const std::string& part) { return part.empty() || part == "__init__"; });
+        return join(own, ".");
+    }
+
+    void collectCalls(Tokens tokens, const std::string& target) {
+        for (Tokens rest = tokens; m_isWanted && !rest.empty();) {
+            const Tokens start = rest;
+            const std::string name = takeName(rest);
+            if (name.empty())
+                rest = rest.subspan(1);
+            if (name.empty() || rest.empty() || !rest[0].is("(") || !m_isWanted(qualified(name)))
+                continue;
+            rest = rest.subspan(std::min(findOutside(rest, ")") + 1, rest.size()));
+            // In a dict or a call, it is named by its key.
+            const Tokens before(tokens.begin(), start.begin());
+            const bool hasKey = before.size() > 2 &&
+                                (before.back().is(":") || before.back().is("=")) &&
+                                (opens(before.end()[-3]) || before.end()[-3].is(","));
+            const std::string title =
+                titleOf({target.starts_with("self.") ? target.substr(5) : target,
+                         hasKey ? before.end()[-2].text : ""});
+            m_calls.emplace(start[0].line,
+                            Module::Call{title.empty() ? "pipeline" : title,
+                                         attempt({start.begin(), rest.begin()}, {})});
+        }
+    }
+
+    bool (*m_isWanted)(std::string_view);
+    std::map<std::string, Known> m_given;
+    /// A pasted piece of code has no imports, and this is the alias that everyone uses.
+    std::map<std::string, std::string> m_imports{{"A", "albumentations"},
+                                                 {"ToTensorV2", "albumentations.ToTensorV2"}};
+    std::string m_starred;
+    std::vector<Block> m_blocks{1};
+    std::vector<std::pair<std::string, std::span<const Statement>>> m_functions;
+    std::multimap<std::string, std::string> m_links;
+    /// By line.
+    std::multimap<int, Module::Call> m_calls;
+    std::int64_t m_copied = 0;
 };
-
-/// Makes a variable unknown, with all that share its contents, since Python does not copy them.
-void forget(const std::string& name, const std::string& why, PythonVariables& variables,
-            std::multimap<std::string, std::string>& links) {
-    for (std::vector<std::string> pending{name}; !pending.empty();) {
-        const std::string next = std::move(pending.back());
-        pending.pop_back();
-        variables[next] = std::unexpected(why);
-        while (auto link = links.extract(next))
-            pending.push_back(link.mapped());
-    }
-}
-
-bool isMutable(const std::expected<Value, std::string>& value) {
-    return value && (value->isMap() || (value->isList() && !value->isTuple()));
-}
 
 } // namespace
 
-PythonVariables readPythonVariables(std::string_view source) {
-    PythonVariables variables;
-    std::multimap<std::string, std::string> links;
-    std::int64_t copied = 0;
-    for (const auto& [isIndented, tokens] : python::tokenize(source)) {
-        if (!isIndented && tokens.size() > 2 && tokens[0].kind == Kind::Name && tokens[1].is("=")) {
-            std::expected<Value, std::string> value;
-            try {
-                value = Evaluator(std::span(tokens).subspan(2), variables, copied).evaluateAll();
-            } catch (const Error& error) {
-                value = std::unexpected(error.what());
-            }
-            for (const Token& token : std::span(tokens).subspan(2)) {
-                const auto used = variables.find(token.text);
-                if (token.kind == Kind::Name && used != variables.end() &&
-                    isMutable(used->second)) {
-                    links.emplace(token.text, tokens[0].text);
-                    links.emplace(tokens[0].text, token.text);
-                }
-            }
-            variables[tokens[0].text] = std::move(value);
-            continue;
-        }
-        for (std::size_t i = 0; i < tokens.size(); ++i) {
-            const bool begins = i == 0 || tokens[i - 1].is(":") || tokens[i - 1].is("del") ||
-                                tokens[i - 1].is("in");
-            if (begins && tokens[i].kind == Kind::Name && variables.contains(tokens[i].text))
-                forget(tokens[i].text,
-                       fmt("line {}: “{}” may be changed here, which cannot be followed without "
-                           "running the file; write the final value itself",
-                           tokens[i].line, tokens[i].text),
-                       variables, links);
-        }
-    }
-    return variables;
+Module readModule(std::string_view source, const Value& given, bool (*isWanted)(std::string_view)) {
+    return Reader(given, isWanted).read(tokenize(source));
 }
 
-Value evaluatePython(std::string_view expression) {
-    const std::vector<python::Statement> statements = python::tokenize(expression);
+Value evaluateText(std::string_view expression) {
+    const std::vector<Statement> statements = tokenize(expression);
     if (statements.size() != 1)
         throw Error("this is not one Python expression");
-    std::int64_t copied = 0;
-    return Evaluator(statements[0].tokens, {}, copied).evaluateAll();
+    return Reader({}, nullptr).evaluateAlone(statements[0].tokens);
 }
 
-} // namespace auglens
+} // namespace auglens::python

@@ -1,22 +1,32 @@
 #pragma once
 
-#include "core/support/value.h"
+#include "core/formats/python_evaluator.h"
 
-#include <expected>
 #include <map>
 
-/// Reads Python source without running it. It evaluates literals, dict(), variables, subscripts,
-/// unpacking and arithmetic.
-namespace auglens {
+namespace auglens::python {
 
-/// Each top-level variable with its value, or why that is not known, starting with the line.
-using PythonVariables = std::map<std::string, std::expected<Value, std::string>>;
+/// What a Python file says, as far as that can be told without running it.
+struct Module {
+    /// Those at the top level, as they are at the end.
+    std::map<std::string, Known> variables;
 
-/// Other statements are passed over, and a variable that one of them may change becomes unknown.
-/// Throws Error only if the text is not Python.
-PythonVariables readPythonVariables(std::string_view source);
+    struct Call {
+        /// After what holds it, such as "get_transforms.train"; unique in the module.
+        std::string name;
+        Known value;
+    };
+    /// The outermost calls of the wanted classes, in the order of their lines.
+    std::vector<Call> calls;
+};
 
-/// The value of one expression. Throws Error if it is not known.
-Value evaluatePython(std::string_view expression);
+/// Statements that it does not understand are passed over, and a variable that one of them may
+/// change becomes unknown. `given` takes the place of variables. Throws Error only if the text is
+/// not Python.
+Module readModule(std::string_view source, const Value& given = {},
+                  bool (*isWanted)(std::string_view fullName) = nullptr);
 
-} // namespace auglens
+/// The value of one expression, which may name OpenCV's constants. Throws Error if it is not known.
+Value evaluateText(std::string_view expression);
+
+} // namespace auglens::python

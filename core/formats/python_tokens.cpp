@@ -27,6 +27,7 @@ public:
     explicit Tokenizer(std::string_view source) : m_rest(source) {}
 
     std::vector<Statement> run() && {
+        measureIndent();
         while (!m_rest.empty())
             step();
         if (!m_openedAt.empty())
@@ -49,6 +50,11 @@ private:
         m_current.tokens.push_back({kind, std::move(text), m_line});
     }
 
+    void measureIndent() {
+        m_current.indent =
+            static_cast<int>(std::min(m_rest.find_first_not_of(" \t"), m_rest.size()));
+    }
+
     void endStatement() {
         if (!m_current.tokens.empty())
             m_statements.push_back(m_current);
@@ -65,7 +71,7 @@ private:
             endStatement();
             take(1);
             if (c == '\n')
-                m_current.isIndented = peek() == ' ' || peek() == '\t';
+                measureIndent();
         } else if (static_cast<unsigned char>(c) <= ' ') {
             take(1);
         } else if (isQuote(c)) {

@@ -25,7 +25,8 @@ struct Token {
 
 /// A logical line, or the part of one between semicolons.
 struct Statement {
-    bool isIndented = false;
+    /// In characters.
+    int indent = 0;
     std::vector<Token> tokens;
 };
 

@@ -1,6 +1,8 @@
 #include "core/labels/filter.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 
 namespace auglens {
 namespace {
@@ -9,6 +11,42 @@ using Kind = ObjectEvent::Kind;
 
 /// Albumentations' allowance in every comparison of a box.
 constexpr double epsilon = 1e-7;
+
+bool covers(const op::Crop& hole, Point point) {
+    return point.x >= hole.x && point.x < hole.x + hole.width && point.y >= hole.y &&
+           point.y < hole.y + hole.height;
+}
+
+/// The area of a box that no hole covers, and the corners of its parts.
+std::pair<double, std::vector<Point>> uncovered(const Box& box, std::vector<op::Crop> holes) {
+    std::vector<double> edges{box.y1, box.y2};
+    for (const op::Crop& hole : holes)
+        for (const double y : {hole.y, hole.y + hole.height})
+            edges.push_back(std::clamp(y, box.y1, box.y2));
+    std::ranges::sort(edges);
+    std::ranges::sort(holes, {}, &op::Crop::x);
+
+    // Between two edges, the same holes cross every row.
+    double area = 0;
+    std::vector<Point> corners;
+    for (const auto [top, bottom] : edges | std::views::pairwise) {
+        double x = box.x1;
+        const auto keepUpTo = [&](double end) {
+            if (end > x && bottom > top) {
+                area += (end - x) * (bottom - top);
+                corners.append_range(std::array{Point{x, top}, Point{end, bottom}});
+            }
+        };
+        for (const op::Crop& hole : holes) {
+            if (top >= hole.y && top < hole.y + hole.height) {
+                keepUpTo(std::min<double>(hole.x, box.x2));
+                x = std::max<double>(x, hole.x + hole.width);
+            }
+        }
+        keepUpTo(box.x2);
+    }
+    return {area, corners};
+}
 
 class Filter {
 public:
@@ -58,6 +96,41 @@ public:
         object.box = inside;
     }
 
+    void cover(Object& object, std::span<const op::Crop> holes) const {
+        int lost = 0;
+        for (Keypoint& keypoint : object.keypoints) {
+            if (m_rules.keypoints && m_rules.keypoints->removesInvisible && keypoint.isPresent() &&
+                std::ranges::any_of(
+                    holes, [&](const op::Crop& hole) { return covers(hole, keypoint.at); })) {
+                keypoint.isLost = true;
+                ++lost;
+            }
+        }
+        if (lost > 0)
+            m_history.push_back(
+                {Kind::KeypointsCovered, object.source, object.piece, static_cast<double>(lost)});
+        settle(object);
+        if (!m_rules.boxes || object.isBoxLost)
+            return;
+        const Box& box = object.box;
+        const Box whole{std::trunc(box.x1), std::trunc(box.y1), std::trunc(box.x2),
+                        std::trunc(box.y2)};
+        const auto [area, corners] = whole.area() > 0
+                                         ? uncovered(whole, {holes.begin(), holes.end()})
+                                         : std::pair<double, std::vector<Point>>();
+        if (area == 0)
+            drop(object, whole.area() > 0 ? Kind::Covered : Kind::NoArea);
+        else if (area / whole.area() < m_rules.boxes->minVisibility)
+            drop(object, Kind::Hidden, area / whole.area(), m_rules.boxes->minVisibility);
+        else if (area < m_rules.boxes->minArea)
+            drop(object, Kind::Small, area, m_rules.boxes->minArea);
+        else
+            object.box = Box::around(corners);
+        if (!object.isBoxLost && area < whole.area())
+            m_history.push_back(
+                {Kind::PartlyCovered, object.source, object.piece, area / whole.area()});
+    }
+
     void dropIfOutside(Object& object) const {
         if (!object.isBoxLost && isOutside(object.box))
             drop(object, Kind::Outside);
@@ -100,6 +173,12 @@ void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int
         if (rules.boxes && (isEnd || rules.boxes->afterEachStage))
             filter.box(object, *rules.boxes);
     }
+}
+
+void coverObjects(Objects& objects, std::span<const op::Crop> holes, const LabelRules& rules,
+                  int width, int height, History& history) {
+    for (Object& object : objects.list)
+        Filter(rules, width, height, history).cover(object, holes);
 }
 
 void followMotion(Objects& objects, const Motion& motion, const LabelRules& rules,

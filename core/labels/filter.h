@@ -2,6 +2,8 @@
 
 #include "core/labels/motion.h"
 
+#include <span>
+
 namespace auglens {
 
 /// What a library does to the labels that training passes. A label that has no rules is there for
@@ -30,6 +32,11 @@ enum class Moment : std::uint8_t { AfterStage, AtEnd };
 /// Applies the rules that are due, on an image of this size.
 void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int width, int height,
                    History& history);
+
+/// What dropout does to the labels that have rules: a box is cut to whole pixels and shrunk to what
+/// the holes leave of it, and a keypoint in a hole is lost.
+void coverObjects(Objects& objects, std::span<const op::Crop> holes, const LabelRules& rules,
+                  int width, int height, History& history);
 
 /// moveObjects(), then what holds without waiting for the stage's end: labels for reference are
 /// filtered, and new pieces of which nothing is left are forgotten.

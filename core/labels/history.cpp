@@ -26,7 +26,11 @@ std::string reasonOf(const ObjectEvent& event) {
         return fmt("{:.4g} px high, threshold {:g}", event.value, event.limit);
     case Kind::Elongated:
         return fmt("sides {:.3g} to 1, limit {:g} to 1", event.value, event.limit);
+    case Kind::Covered:
+    case Kind::KeypointsCovered:
+        return "under a hole";
     case Kind::Clipped:
+    case Kind::PartlyCovered:
         return fmt("{}% visible", percent);
     case Kind::KeypointsLost:
         return "outside the image";
@@ -45,13 +49,15 @@ std::string describe(const ObjectEvent& event, const std::string& stage) {
     std::string what = event.isBoxAlone ? "box dropped" : "dropped";
     if (event.kind == Kind::Clipped)
         what = "clipped";
+    else if (event.kind == Kind::PartlyCovered)
+        what = "partly covered";
     else if (event.kind == Kind::Grew)
         what = std::abs(event.value - 2) < 0.05
                    ? "box area doubled"
                    : fmt("box area grew {:.0f}%", 100 * (event.value - 1));
     else if (event.kind == Kind::Reflected)
         what = "made by the reflecting border";
-    else if (event.kind == Kind::KeypointsLost)
+    else if (event.kind == Kind::KeypointsLost || event.kind == Kind::KeypointsCovered)
         what = counted(static_cast<std::size_t>(event.value), "keypoint") + " lost";
     else if (event.kind == Kind::Mirrored)
         what = "mirrored";

@@ -12,18 +12,21 @@ struct ObjectEvent {
         // The box is dropped:
         Outside,
         NoArea,
+        Covered,
         Hidden, ///< `value` is the visible share, and `limit` the threshold, as for the next four
         Small,
         Narrow,
         Low,
         Elongated,
         // It stays:
-        Clipped,       ///< `value` is the visible share
-        Grew,          ///< `value` is the factor on its area, beyond that of the zoom
-        Reflected,     ///< this piece was made
-        KeypointsLost, ///< `value` is how many
-        Mirrored,      ///< its paired keypoints kept their slots
-        LeftBehind,    ///< the pixels moved and it did not
+        Clipped,          ///< `value` is the visible share
+        PartlyCovered,    ///< the same
+        Grew,             ///< `value` is the factor on its area, beyond that of the zoom
+        Reflected,        ///< this piece was made
+        KeypointsLost,    ///< `value` is how many
+        KeypointsCovered, ///< the same
+        Mirrored,         ///< its paired keypoints kept their slots
+        LeftBehind,       ///< the pixels moved and it did not
     };
 
     Kind kind = Kind::Outside;

@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -151,32 +152,38 @@ Motion Motion::of(const Op& op, const ImageInfo& before) {
         alike(Affine::shift(0.5, 0.5) * matrix * Affine::shift(-0.5, -0.5));
         motion.keypoints = matrix;
     };
-    std::visit(Overloaded{[&](const op::Crop& crop) { alike(Affine::shift(-crop.x, -crop.y)); },
-                          [&](const op::Resize&) {
-                              alike(Affine::scale(after.width / width, after.height / height));
-                          },
-                          [&](const op::Flip&) { byIndex({.xx = -1, .x0 = width - 1}); },
-                          [&](const op::Pad& pad) {
-                              alike(Affine::shift(pad.left, pad.top));
-                              if (!reflects(pad.border))
-                                  return;
-                              motion.dropsBoxesOutside = motion.dropsKeypointsOutside = true;
-                              motion.boxCopies = motion.keypointCopies = {
-                                  std::ceil(pad.left / width), std::ceil(pad.right / width),
-                                  std::ceil(pad.top / height), std::ceil(pad.bottom / height)};
-                          },
-                          [&](const op::Warp& warp) {
-                              byIndex(warp.matrix);
-                              motion.dropsBoxesOutside = true;
-                              if (!reflects(warp.border))
-                                  return;
-                              motion.boxCopies =
-                                  copiesUnder(motion.boxes, before.width, before.height);
-                              motion.keypointCopies =
-                                  copiesUnder(motion.keypoints, before.width, before.height);
-                          },
-                          [](const auto&) {}},
-               op);
+    std::visit(
+        Overloaded{[&](const op::Crop& crop) { alike(Affine::shift(-crop.x, -crop.y)); },
+                   [&](const op::Resize&) {
+                       alike(Affine::scale(after.width / width, after.height / height));
+                   },
+                   [&](const op::Flip& flip) {
+                       const Affine mirrors =
+                           Affine::shift(flip.columns ? after.width - 1 : 0,
+                                         flip.rows ? after.height - 1 : 0) *
+                           Affine::scale(flip.columns ? -1 : 1, flip.rows ? -1 : 1);
+                       byIndex(flip.transposes ? mirrors * Affine{0, 1, 0, 1, 0, 0} : mirrors);
+                   },
+                   [&](const op::Pad& pad) {
+                       alike(Affine::shift(pad.left, pad.top));
+                       if (!reflects(pad.border))
+                           return;
+                       motion.dropsBoxesOutside = motion.dropsKeypointsOutside = true;
+                       motion.boxCopies = motion.keypointCopies = {
+                           std::ceil(pad.left / width), std::ceil(pad.right / width),
+                           std::ceil(pad.top / height), std::ceil(pad.bottom / height)};
+                   },
+                   [&](const op::Warp& warp) {
+                       byIndex(warp.matrix);
+                       motion.dropsBoxesOutside = true;
+                       if (!reflects(warp.border))
+                           return;
+                       motion.boxCopies = copiesUnder(motion.boxes, before.width, before.height);
+                       motion.keypointCopies =
+                           copiesUnder(motion.keypoints, before.width, before.height);
+                   },
+                   [](const auto&) {}},
+        op);
     return motion;
 }
 

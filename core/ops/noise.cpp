@@ -15,9 +15,11 @@ const std::vector<float>& normalQuantiles() {
         std::vector<float> values(levels);
         double x = 0;
         for (int level = levels / 2; level < levels; ++level) {
-            for (double step = 1; std::abs(step) > 1e-5; x += step) { // Newton, from the last one
+            double step = 1;
+            while (std::abs(step) > 1e-5) { // Newton, from the last one
                 const double density = std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
                 step = ((level + 0.5) / levels - std::erfc(-x / std::numbers::sqrt2) / 2) / density;
+                x += step;
             }
             values[level] = static_cast<float>(x);
             values[levels - 1 - level] = -values[level];

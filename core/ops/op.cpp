@@ -66,6 +66,8 @@ struct Describe {
 
     void operator()(const op::Linear& linear) const {
         info.dtype = linear.dtype;
+        if (linear.effect == op::Effect::Content)
+            return;
         if (linear.effect == op::Effect::Appearance || !isFloat(linear.dtype)) {
             info.black = everyChannel(0);
             info.white = everyChannel(fullScale(linear.dtype));
@@ -120,7 +122,57 @@ struct Describe {
                 "the crop reaches outside the image");
         resize(crop.width, crop.height);
     }
-    void operator()(const op::Flip&) const { requireInterleaved(); }
+    void operator()(const op::Flip& flip) const {
+        requireInterleaved();
+        if (flip.transposes)
+            std::swap(info.width, info.height);
+    }
+
+    void operator()(const op::Tables&) const {
+        require(info.dtype == DType::UInt8, "a table needs uint8");
+    }
+
+    void operator()(const op::Curve& curve) const {
+        requireInterleaved();
+        require(curve.shape != op::Curve::Shape::Power || isFloat(info.dtype),
+                "a power needs floats");
+    }
+
+    void operator()(const op::Mix&) const {
+        requireInterleaved();
+        require(info.channels == 3, "mixing needs three channels");
+    }
+
+    void operator()(const op::Convolve& kernel) const {
+        requireKernel(kernel.size);
+        require(std::ssize(kernel.weights) == kernel.size * kernel.size,
+                "the kernel is not square");
+    }
+
+    void operator()(const op::Clahe& clahe) const {
+        requireInterleaved();
+        require(info.dtype == DType::UInt8 && info.channels % 2 == 1,
+                "CLAHE needs 8-bit grey or RGB");
+        require(std::min(clahe.across, clahe.down) >= 1 &&
+                    std::max(clahe.across, clahe.down) <= 256,
+                "CLAHE's tiles are past the limit of 256 on a side");
+    }
+
+    void operator()(const op::Codec& codec) const {
+        requireInterleaved();
+        require(info.dtype == DType::UInt8 && info.channels != 2,
+                "compression needs 8 bits in 1, 3 or 4 channels");
+        require(!codec.isWebp || std::max(info.width, info.height) < 16384,
+                "WebP holds at most 16383 pixels on a side");
+    }
+
+    void operator()(const op::Fill& fill) const {
+        requireInterleaved();
+        for (const op::Crop& hole : fill.holes)
+            require(std::min({hole.x, hole.y, hole.width, hole.height}) >= 0 &&
+                        hole.width <= info.width - hole.x && hole.height <= info.height - hole.y,
+                    "a hole reaches outside the image");
+    }
     void operator()(const op::Pad& pad) const {
         require(std::min({pad.left, pad.top, pad.right, pad.bottom}) >= 0,
                 "padding cannot be negative");

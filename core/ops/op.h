@@ -9,8 +9,9 @@
 namespace auglens::op {
 
 enum class Rounding : std::uint8_t { Truncate, NearestEven };
-/// Whether an op changes how the picture looks, or the units that it is expressed in.
-enum class Effect : std::uint8_t { Appearance, Units };
+/// Whether an op changes how the picture looks, or the units that it is expressed in. Appearance
+/// leaves it in its type's conventional units, and Content in those that it had.
+enum class Effect : std::uint8_t { Appearance, Content, Units };
 
 /// clip((x - subtract) * multiply / divide + add, low, high) per channel, each step rounded to
 /// float32 as NumPy does, then cast to `dtype`. An integer `dtype` needs bounds within its range.
@@ -57,6 +58,29 @@ struct Measured {
 
 using Table = std::array<std::uint8_t, 256>;
 Table identityTable();
+
+/// A table for each channel of an 8-bit image.
+struct Tables {
+    std::array<Table, maxChannels> each{};
+    bool operator==(const Tables&) const = default;
+};
+
+/// What a table cannot do for other types.
+struct Curve {
+    enum class Shape : std::uint8_t {
+        Power,      ///< x to the power `value`, on floats
+        InvertFrom, ///< white - x where x is at least `value`
+    };
+    Shape shape = Shape::Power;
+    float value = 1;
+    bool operator==(const Curve&) const = default;
+};
+
+/// Multiplies three channels by a matrix, given row by row.
+struct Mix {
+    std::array<float, 9> matrix{};
+    bool operator==(const Mix&) const = default;
+};
 
 /// A round trip through OpenCV's 8-bit HSV (hue 0..179) with a table on each component.
 struct HsvTables {
@@ -105,7 +129,11 @@ struct Crop {
     bool operator==(const Crop&) const = default;
 };
 
+/// One of the eight symmetries of a square: first the transposition, then the mirrors.
 struct Flip {
+    bool transposes = false;
+    bool columns = true;
+    bool rows = false;
     bool operator==(const Flip&) const = default;
 };
 
@@ -180,6 +208,35 @@ struct Filter {
     bool operator==(const Filter&) const = default;
 };
 
+/// A square of weights with an odd side, row by row, not mirrored; the border is Reflect101.
+struct Convolve {
+    int size = 1;
+    std::vector<float> weights;
+    bool operator==(const Convolve&) const = default;
+};
+
+/// OpenCV's CLAHE on 8-bit grey, or on the lightness of RGB.
+struct Clahe {
+    double limit = 4;
+    int across = 8;
+    int down = 8;
+    bool operator==(const Clahe&) const = default;
+};
+
+/// A round trip through JPEG or WebP. Three channels are read as BGR; a fourth goes by itself.
+struct Codec {
+    bool isWebp = false;
+    int quality = 95;
+    bool operator==(const Codec&) const = default;
+};
+
+/// Sets rectangles, which may be empty, to a value.
+struct Fill {
+    std::vector<Crop> holes;
+    PerChannel fill = everyChannel(0);
+    bool operator==(const Fill&) const = default;
+};
+
 /// Adds normal noise, cut to whole levels on 8 bits, and clips to the type's range. Each value is a
 /// function of the key and its place in a grid, which is stretched linearly over the image.
 struct Noise {
@@ -205,7 +262,8 @@ namespace auglens {
 
 using Op = std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend,
                         op::Channels, op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize,
-                        op::Warp, op::BoxBlur, op::Filter, op::Noise, op::Median>;
+                        op::Warp, op::BoxBlur, op::Filter, op::Noise, op::Median, op::Tables,
+                        op::Curve, op::Mix, op::Convolve, op::Clahe, op::Codec, op::Fill>;
 
 /// What `op` makes of `input`. Throws std::logic_error if the op does not fit the input or the
 /// result is past the limits, so kernels need no checks of their own.

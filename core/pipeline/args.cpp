@@ -114,7 +114,7 @@ Range rangeOf(const Param& param, const Value& value, Axis axis) {
 }
 
 std::string faultIn(const Param& param, const Value& value) {
-    if (value.isNull() && param.nullable)
+    if ((value.isNull() && param.nullable) || (param.isOtherForm && param.isOtherForm(value)))
         return {};
     switch (param.kind) {
     case Kind::Flag:
@@ -129,6 +129,12 @@ std::string faultIn(const Param& param, const Value& value) {
         return value.list().size() == 2 ? listFault(param, value)
                                         : mustBe("a pair [height, width]", value);
     case Kind::Numbers:
+        if (!param.lengths.empty() &&
+            !std::ranges::contains(param.lengths, value.isNumber()           ? 1
+                                                  : value.list().size() == 1 ? 0
+                                                                             : value.list().size()))
+            return mustBe(fmt("a list whose length is in {}", brief(Value::listOf(param.lengths))),
+                          value);
         if (value.isNumber())
             return numberFault(param, value, param.limits);
         return value.list().empty() ? mustBe("a number, or a list with one per channel", value)

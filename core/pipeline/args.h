@@ -3,6 +3,8 @@
 #include "core/pipeline/problem.h"
 #include "core/pipeline/schema.h"
 
+#include <algorithm>
+
 namespace auglens {
 
 enum class Axis : std::uint8_t { X, Y };
@@ -24,6 +26,10 @@ public:
     Args(const std::vector<Param>& params, const Value& given) : m_params(params), m_given(given) {}
 
     const Value& operator[](std::string_view name) const;
+    /// Whether the schema has it.
+    bool has(std::string_view name) const {
+        return std::ranges::contains(m_params, name, &Param::name);
+    }
     bool flag(std::string_view name) const { return (*this)[name].boolean(); }
     double number(std::string_view name) const { return (*this)[name].number(); }
     int whole(std::string_view name) const { return static_cast<int>((*this)[name].integer()); }

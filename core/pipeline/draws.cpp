@@ -117,21 +117,47 @@ bool Draws::coin(std::string_view name) {
 }
 
 std::vector<int> Draws::permutation(std::string_view name, int count) {
-    std::vector<int> order(count);
+    return sample(name, count, count);
+}
+
+std::vector<int> Draws::sample(std::string_view name, int population, int count) {
+    const Value* fixed = fixedValue(name);
+    std::vector<int> order(population);
     std::ranges::iota(order, 0);
-    if (const Value* fixed = fixedValue(name)) {
-        if (!std::ranges::is_permutation(fixed->list(), Value::listOf(order).list()))
-            refuse(name, fmt("an order of the numbers 0 to {}", count - 1), *fixed);
-        std::ranges::transform(fixed->list(), order.begin(), &Value::integer);
-    } else {
-        // Each place takes one of the numbers that remain, which stay sorted.
-        for (int place = 0; place + 1 < count; ++place) {
-            const auto taken = order.begin() + place + pick(quantile(name, place), count - place);
-            std::rotate(order.begin() + place, taken, taken + 1);
-        }
+    // Each place takes one of the numbers that remain, which stay sorted.
+    for (int place = 0; place < count; ++place) {
+        auto taken = order.begin() + place;
+        if (fixed)
+            taken = std::ssize(fixed->list()) != count
+                        ? order.end()
+                        : std::ranges::find(taken, order.end(), fixed->list()[place],
+                                            [](int number) { return Value(number); });
+        else if (place + 1 < population)
+            taken += pick(quantile(name, place), population - place);
+        if (taken == order.end())
+            refuse(name, fmt("{} different numbers from 0 to {}", count, population - 1), *fixed);
+        std::rotate(order.begin() + place, taken, taken + 1);
     }
+    order.resize(count);
     record(name, Value::listOf(order));
     return order;
+}
+
+std::vector<double> Draws::quantiles(std::string_view name, int count) {
+    // A pin made for fewer of them fixes those that it has.
+    const Value* fixed = fixedValue(name);
+    std::vector<double> drawn;
+    for (int index = 0; index < count; ++index) {
+        drawn.push_back(quantile(name, index));
+        if (!fixed || (fixed->isList() && index >= std::ssize(fixed->list())))
+            continue;
+        if (!fixed->isList() || !fixed->list()[index].isNumber() ||
+            !(fixed->list()[index].number() >= 0))
+            refuse(name, "a list of numbers from 0 to 1", *fixed);
+        drawn.back() = std::min(fixed->list()[index].number(), lastQuantile);
+    }
+    record(name, Value::listOf(drawn));
+    return drawn;
 }
 
 std::size_t Draws::choice(std::string_view name, const std::vector<std::string>& labels,

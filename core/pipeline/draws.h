@@ -48,6 +48,10 @@ public:
     int integer(std::string_view name, int low, int high, int step = 1);
     bool coin(std::string_view name);
     std::vector<int> permutation(std::string_view name, int count);
+    /// `count` different numbers below `population`, in the order drawn.
+    std::vector<int> sample(std::string_view name, int population, int count);
+    /// Numbers in [0, 1), recorded as one list.
+    std::vector<double> quantiles(std::string_view name, int count);
     /// An index into `labels`, which name the options in the record. `weights` sum to 1.
     std::size_t choice(std::string_view name, const std::vector<std::string>& labels,
                        std::span<const double> weights);

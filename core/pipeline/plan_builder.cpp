@@ -144,7 +144,7 @@ void PlanBuilder::run(std::size_t index, const Scope& scope, Gate gate) {
         m_stopped = true;
     } else {
         try {
-            step.outcome = perform(index, scope, leadsToHeld(index) ? Gate::Forced : gate);
+            step.outcome = perform(index, scope, leadsToHeld(index) ? Gate::Held : gate);
         } catch (const Interruption& interruption) {
             interrupt(index, interruption);
         } catch (const std::length_error& error) {
@@ -163,7 +163,8 @@ void PlanBuilder::run(std::size_t index, const Scope& scope, Gate gate) {
 
 bool PlanBuilder::passesGate(const ResolvedStage& stage, Draws& draws, Gate gate) const {
     const Schema& schema = stage.transform->schema;
-    if (gate == Gate::Forced || !schema.param("p"))
+    if (gate == Gate::Held || schema.gating == Schema::Gating::Never || !schema.param("p") ||
+        (gate == Gate::Forced && schema.gating == Schema::Gating::Usual))
         return true;
     // Albumentations spends a random call on a certain outcome only in its containers.
     const bool certain = stage.p <= 0 || stage.p >= 1;

@@ -4,6 +4,7 @@
 #include "core/transforms/catalogue.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace auglens {
 namespace {
@@ -45,17 +46,20 @@ void examine(ResolvedStage& resolved) {
     resolved.refusal = refusalIn(resolved.problems);
 }
 
+Schema::Gating gatingOf(const ResolvedStage& resolved) {
+    return resolved.transform ? resolved.transform->schema.gating : Schema::Gating::Usual;
+}
+
 void shareOut(ResolvedStage& container) {
     if (!container.transform || !container.transform->shareOut || !container.refusal.empty())
         return;
-    const auto isZero = [](double p) { return p == 0; };
-    if (!container.shares.empty() && std::ranges::all_of(container.shares, isZero)) {
-        container.refusal = "Every stage inside has p = 0, and the library divides by their sum.";
-        container.problems.push_back({Severity::Error, "invalid-argument", container.refusal});
-        return;
-    }
     container.transform->shareOut({container.transform->schema.params, container.stage->args},
                                   container.shares);
+    if (std::ranges::any_of(container.shares, [](double share) { return std::isnan(share); })) {
+        std::ranges::fill(container.shares, 0);
+        container.refusal = "Every stage inside has p = 0, and the library divides by their sum.";
+        container.problems.push_back({Severity::Error, "invalid-argument", container.refusal});
+    }
 }
 
 std::size_t append(const Stage& stage, int depth, bool enabled, std::vector<ResolvedStage>& all) {
@@ -70,7 +74,11 @@ std::size_t append(const Stage& stage, int depth, bool enabled, std::vector<Reso
         const std::size_t childIndex = append(child, depth + 1, resolved.enabled, all);
         if (child.enabled) {
             resolved.children.push_back(childIndex);
-            resolved.shares.push_back(all[childIndex].p);
+            const bool isWeight = resolved.transform && resolved.transform->schema.forcesChoice;
+            resolved.shares.push_back(!isWeight &&
+                                              gatingOf(all[childIndex]) == Schema::Gating::Never
+                                          ? 1
+                                          : all[childIndex].p);
         }
     }
     shareOut(resolved);
@@ -89,9 +97,13 @@ std::vector<ResolvedStage> resolveStages(const Pipeline& pipeline) {
         append(stage, 0, true, all);
     for (ResolvedStage& resolved : all) {
         if (resolved.depth == 0 && resolved.enabled)
-            resolved.chance = resolved.p;
-        for (std::size_t i = 0; i < resolved.children.size(); ++i)
-            all[resolved.children[i]].chance = resolved.chance * resolved.shares[i];
+            resolved.chance = gatingOf(resolved) == Schema::Gating::Never ? 1 : resolved.p;
+        const bool forces = resolved.transform && resolved.transform->schema.forcesChoice;
+        for (std::size_t i = 0; i < resolved.children.size(); ++i) {
+            ResolvedStage& child = all[resolved.children[i]];
+            const bool drawsAgain = forces && gatingOf(child) == Schema::Gating::EvenIfChosen;
+            child.chance = resolved.chance * resolved.shares[i] * (drawsAgain ? child.p : 1);
+        }
     }
     return all;
 }

@@ -68,6 +68,11 @@ struct Param {
     /// An argument that must be null when this one is not.
     std::string excludes;
 
+    /// For Numbers: if not empty, the lengths that a list may have; 1 allows a single number.
+    std::vector<std::size_t> lengths;
+    /// Accepts a further form that the kind does not cover; it is edited as text.
+    bool (*isOtherForm)(const Value&) = nullptr;
+
     std::vector<Choice> choices;
     std::vector<Param> fields;
     /// For Data: the library tests for tuples among the items, so Python must get them as such.
@@ -105,6 +110,14 @@ struct Schema {
     std::vector<Target> touches{Target::Image};
     Accepts accepts = Accepts::Array;
     bool isContainer = false;
+    /// What `p` does, for the few containers that differ.
+    enum class Gating : std::uint8_t {
+        Usual,
+        EvenIfChosen, ///< it is drawn also where a OneOf has chosen the stage
+        Never,        ///< it chooses between the stages inside
+    } gating = Gating::Usual;
+    /// For containers: the stage that it picks runs whatever its own `p` is.
+    bool forcesChoice = false;
 
     const Param* param(std::string_view name) const;
     bool movesPixels() const;

@@ -116,6 +116,18 @@ void StageContext::filterLabels(const LabelRules& rules) {
     m_builder.filterLabels(m_index, rules, Moment::AtEnd);
 }
 
+void StageContext::applyToInstances(const Op& op) {
+    if (auto* instances = m_builder.m_sample.get<Raster>(item::instances);
+        instances && scope.labelsFollow)
+        m_builder.append(*instances, keepingIds(op));
+}
+
+void StageContext::coverLabels(std::span<const op::Crop> holes) {
+    m_builder.changeObjects(m_index, [&](Objects& objects, History& history) {
+        coverObjects(objects, holes, scope.rules, image().width, image().height, history);
+    });
+}
+
 const Sample& StageContext::sample() const {
     return m_builder.m_sample;
 }
@@ -150,9 +162,8 @@ void StageContext::move(const Op& op, const Op& forMasks,
                 adapt(motion);
             followMotion(objects, motion, scope.rules, history);
         });
-        if (auto* instances = m_builder.m_sample.get<Raster>(item::instances))
-            m_builder.append(*instances, keepingIds(forMasks));
     }
+    applyToInstances(forMasks);
     apply(op);
     applyToMasks([&](const ImageInfo&) { return forMasks; });
 }
@@ -160,6 +171,20 @@ void StageContext::move(const Op& op, const Op& forMasks,
 void StageContext::runChildren(const Scope& inner) {
     for (const std::size_t child : m_builder.m_planner.stages()[m_index].children)
         m_builder.run(child, inner, Gate::Drawn);
+}
+
+std::size_t StageContext::childCount() const {
+    return m_builder.m_planner.stages()[m_index].children.size();
+}
+
+void StageContext::runChildrenAt(std::vector<int> places) {
+    const std::vector<std::size_t>& children = m_builder.m_planner.stages()[m_index].children;
+    for (int place = 0; std::cmp_less(place, children.size()); ++place)
+        if (m_builder.leadsToHeld(children[place]) && !std::ranges::contains(places, place))
+            places.insert(std::ranges::find_if(places, [&](int other) { return other > place; }),
+                          place);
+    for (const int place : places)
+        m_builder.run(children[place], scope, Gate::Drawn);
 }
 
 void StageContext::runOneChild() {

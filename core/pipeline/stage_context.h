@@ -25,8 +25,8 @@ struct Scope {
     std::optional<op::Interpolation> maskInterpolation;
 };
 
-/// Whether a stage's own probability decides, or its container already has.
-enum class Gate : std::uint8_t { Drawn, Forced };
+/// Whether a stage's own probability decides, or its container or the user already has.
+enum class Gate : std::uint8_t { Drawn, Forced, Held };
 
 /// A transform's view of the plan that is being built.
 class StageContext {
@@ -61,8 +61,14 @@ public:
     /// False if the input lists the labels that training passes, and this is not among them.
     bool mayPass(Target label) const;
     void filterLabels(const LabelRules& rules);
+    /// Emits an op for the raster of the objects' masks, if there is one and labels follow.
+    void applyToInstances(const Op& op);
+    void coverLabels(std::span<const op::Crop> holes);
 
     void runChildren(const Scope& inner);
+    std::size_t childCount() const;
+    /// Runs the children at these places, each by its own probability.
+    void runChildrenAt(std::vector<int> places);
     /// Runs one child, chosen by the container's shares and recorded as the draw "choice".
     void runOneChild();
 

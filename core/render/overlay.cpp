@@ -3,6 +3,7 @@
 #include "core/backends/cpu/cpu_backend.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 

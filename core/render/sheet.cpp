@@ -9,6 +9,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
+
 namespace auglens {
 namespace {
 
@@ -54,7 +56,7 @@ void drawLabels(const cv::Mat& picture, const Overlay& overlay, double scale, cv
         cv::Mat_<cv::Vec4b> tint;
         cv::resize(matOf(overlay.tint), tint, picture.size(), 0, 0, cv::INTER_NEAREST);
         cv::Mat_<cv::Vec3b>(picture).forEach([&](cv::Vec3b& pixel, const int* position) {
-            const cv::Vec4b over = tint(position[0], position[1]);
+            const cv::Vec4b& over = tint(position[0], position[1]);
             pixel = pixel * (1 - over[3] / 255.0) + cv::Vec3b(over[2], over[1], over[0]);
         });
     }

@@ -32,8 +32,10 @@ const std::vector<Transform>& catalogue() {
         std::vector<Transform> all;
         for (const auto family :
              {albumentations::containers, albumentations::resizes, albumentations::crops,
-              albumentations::pads, albumentations::geometry, albumentations::color,
-              albumentations::blurs, albumentations::tensors, mmpose0::containers,
+              albumentations::boxCrops, albumentations::pads, albumentations::flips,
+              albumentations::geometry, albumentations::rotations, albumentations::color,
+              albumentations::tones, albumentations::blurs, albumentations::filters,
+              albumentations::dropout, albumentations::tensors, mmpose0::containers,
               mmpose0::photometric, mmpose0::tensors, mmpose0::packing, own::conversions})
             all.append_range(family());
         return all;

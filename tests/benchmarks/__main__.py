@@ -2,9 +2,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import datasets, pipelines, window
+from benchmarks import datasets, pipelines, transforms, window
 
-GROUPS = {"window": window.run, "pipelines": pipelines.run, "datasets": datasets.run}
+GROUPS = {
+    "window": window.run,
+    "pipelines": pipelines.run,
+    "transforms": transforms.run,
+    "datasets": datasets.run,
+}
 
 
 def main() -> None:

@@ -19,11 +19,15 @@ int main(int count, char** arguments) try {
     const int samples = std::stoi(words.at(3));
     setCpuThreads(1);
 
-    const auto start = std::chrono::steady_clock::now();
-    for (int epoch = 0; epoch < samples; ++epoch) {
+    const auto run = [&](int epoch) {
         const Plan plan = planner.plan(sample, "image", {.epoch = epoch});
         runPlans(*cpuBackend(), {&plan, 1});
-    }
+    };
+    for (int epoch = -3; epoch < 0; ++epoch) // the Python side is warm too
+        run(epoch);
+    const auto start = std::chrono::steady_clock::now();
+    for (int epoch = 0; epoch < samples; ++epoch)
+        run(epoch);
     const std::chrono::duration<double, std::milli> taken =
         std::chrono::steady_clock::now() - start;
     std::cout << taken.count() / samples << '\n';

@@ -56,12 +56,17 @@ def milliseconds_per_sample(pipeline: Pipeline, image: Any, count: int) -> float
     return (time.perf_counter() - start) * 1000 / count
 
 
-def run(folder: Path) -> None:
+def settle() -> None:
+    """Puts the Python side on one thread, with its allocator warm."""
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     # Freeing a large block makes glibc keep later ones, as in a long training run. Without this,
     # NumPy spends most of its time on page faults, which would flatter us.
     np.ones(30 << 20, np.uint8)
+
+
+def run(folder: Path) -> None:
+    settle()
     for name, title, pipeline in [
         ("pose", "NumPy (goal 8x)", pose_in_numpy(folder)),
         ("classify", "Albumentations", in_albumentations("classify", folder)),

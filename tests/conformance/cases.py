@@ -54,7 +54,87 @@ USUAL = ("rgb", "grey", "float")
 IMAGENET = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225]}
 TURN = {"rotate": (-40, 40), "scale": (0.7, 1.3), "p": 1}
 
+BOX_CROPS = [
+    albu("BBoxSafeRandomCrop", erosion_rate=0.6),
+    albu("RandomSizedBBoxSafeCrop", height=30, width=41, erosion_rate=0.3),
+]
+
+
+def three():
+    return albu("InvertImg", p=0.7), albu("Posterize", num_bits=2, p=1), albu("VerticalFlip")
+
+
 CASES = [
+    *(Case(albu("Compose", crop, bbox_params={"format": "coco"})) for crop in BOX_CROPS),
+    Case(albu("Sequential", *three())),
+    Case(albu("SomeOf", *three(), n=2, p=0.9)),
+    Case(albu("RandomOrder", *three(), n=3)),
+    Case(albu("OneOrOther", albu("InvertImg", p=0.1), albu("VerticalFlip"), p=0.3)),
+    Case(
+        albu(
+            "OneOf",
+            albu("SomeOf", *three(), p=0.5),
+            albu("NoOp"),
+            albu("OneOrOther", albu("Blur"), albu("D4")),
+            p=1,
+        )
+    ),
+    *(
+        Case(albu(name), EVERY_KIND)
+        for name in ("VerticalFlip", "Transpose", "RandomRotate90", "D4", "InvertImg", "ToFloat")
+    ),
+    *(
+        Case(albu(name), EVERY_KIND)
+        for name in ("Rotate", "SafeRotate", "ShiftScaleRotate", "Solarize", "CoarseDropout")
+    ),
+    *(Case(albu(name), EVERY_KIND) for name in ("Sharpen", "Emboss", "MotionBlur", "Defocus")),
+    *(
+        Case(albu(name), USUAL)
+        for name in ("RandomGamma", "RGBShift", "CLAHE", "Posterize", "ToGray", "ToRGB", "ToSepia")
+    ),
+    Case(albu("Rotate", limit=170, crop_border=True, p=1)),
+    Case(albu("Rotate", limit=(10, 50), border_mode=4, rotate_method="ellipse", p=1)),
+    Case(albu("SafeRotate", limit=180, border_mode=2, p=1)),
+    Case(albu("ShiftScaleRotate", shift_limit_y=(0.1, 0.3), scale_limit=0.5, fill=9, p=1)),
+    Case(albu("SmallestMaxSize", max_size=[33, 140]), USUAL),
+    Case(albu("SmallestMaxSize", max_size_hw=(50, 100))),
+    Case(albu("CenterCrop", height=19, width=33), EVERY_KIND),
+    Case(albu("CenterCrop", height=111, width=33, pad_if_needed=True, fill=7)),
+    Case(albu("Crop", x_min=7, y_min=2, x_max=51, y_max=23)),
+    Case(albu("Crop", x_min=7, x_max=151, y_max=99, pad_if_needed=True, pad_position="random")),
+    Case(albu("RandomSizedCrop", min_max_height=(10, 120), size=(40, 50), w2h_ratio=1.3)),
+    Case(albu("Pad", padding=5, fill=80), EVERY_KIND),
+    Case(albu("Pad", padding=(3, 9), border_mode=2)),
+    Case(albu("Pad", padding=(1, 2, 30, 4), border_mode=1)),
+    Case(albu("RandomGamma", gamma_limit=250, p=1), USUAL),
+    Case(albu("RGBShift", r_shift_limit=0.5, g_shift_limit=(10, 90), p=1), USUAL),
+    Case(albu("CLAHE", clip_limit=(2, 9), tile_grid_size=(3, 5), p=1)),
+    Case(albu("Posterize", num_bits=(1, 6), p=1)),
+    Case(albu("Solarize", threshold_range=(0.1, 0.9), p=1), USUAL),
+    Case(albu("ToGray", num_output_channels=1, p=1), ("rgb", "float", "uint16")),
+    Case(albu("ToRGB", num_output_channels=4), ("grey",)),
+    Case(albu("ChannelDropout"), ("rgb", "rgba", "float", "uint16")),
+    Case(albu("ChannelDropout", channel_drop_range=(1, 2), fill=99, p=1)),
+    Case(albu("ToFloat", max_value=100.0)),
+    Case(albu("FromFloat"), ("float",)),
+    Case(albu("FromFloat", dtype="uint16", max_value=4095.0), ("float",)),
+    Case(albu("Sharpen", alpha=(0.9, 0.5), lightness=(0, 2), p=1)),
+    Case(albu("Emboss", alpha=(0.5, 1), strength=(0, 2), p=1)),
+    Case(albu("MotionBlur", blur_limit=(9, 21), allow_shifted=False, angle_range=(10, 80), p=1)),
+    Case(albu("Defocus", radius=(7, 12), alias_blur=(0, 0), p=1)),
+    Case(albu("ImageCompression"), ("rgb", "grey", "rgba", "float")),
+    Case(albu("ImageCompression", compression_type="webp", quality_range=(5, 60), p=1), USUAL),
+    Case(
+        albu(
+            "CoarseDropout",
+            num_holes_range=(3, 12),
+            hole_height_range=(5, 60),
+            hole_width_range=(9, 50),
+            fill=(1, 200, 3),
+            fill_mask=255,
+            p=1,
+        )
+    ),
     Case(albu("Compose", albu("HorizontalFlip"), albu("Blur", p=0.3), p=0.8)),
     Case(albu("OneOf", albu("Blur", p=0.2), albu("HorizontalFlip", p=0.6), p=0.7)),
     Case(albu("OneOf", albu("Compose", albu("Blur"), p=0.1), albu("ChannelShuffle"), p=1)),

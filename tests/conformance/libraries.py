@@ -34,6 +34,11 @@ def record_albumentations(transforms, ids, seed):
     return tapes
 
 
+def no_boxes(transform):
+    """What a pipeline that expects boxes gets for an image without any."""
+    return {"bboxes": []} if "bboxes" in getattr(transform, "processors", {}) else {}
+
+
 def as_replay(tapes):
     return {"stages": [{"id": name, "quantiles": list(tape)} for name, tape in tapes.items()]}
 
@@ -44,13 +49,18 @@ class Albumentations:
         self.ids = [each["id"] for each in walk([stage])]
 
     def build(self, stage):
-        children = [[self.build(each) for each in stage["stages"]]] if "stages" in stage else []
-        return getattr(A, stage["type"].split(".")[1])(*children, **stage.get("args", {}))
+        children = (
+            {"transforms": [self.build(each) for each in stage["stages"]]}
+            if "stages" in stage
+            else {}
+        )
+        with warnings.catch_warnings(action="ignore"):
+            return getattr(A, stage["type"].split(".")[1])(**children, **stage.get("args", {}))
 
     def run(self, seed, image, **labels):
         tapes = record_albumentations(walk_albumentations(self.transform), self.ids, seed)
         with warnings.catch_warnings(action="ignore"):
-            result = self.transform(image=image.copy(), **labels)
+            result = self.transform(image=image.copy(), **no_boxes(self.transform) | labels)
         return result | {"image": np.asarray(result["image"])}, as_replay(tapes)
 
 

@@ -12,10 +12,11 @@ class Tape(list):
     def pick(self, index, count):
         self.append((index + 0.5) / count)
 
-    def order(self, permutation):
-        remaining = sorted(permutation)
-        for number in permutation[:-1]:
-            self.pick(remaining.index(number), len(remaining))
+    def order(self, picked, population=None):
+        remaining = list(range(population or len(picked)))
+        for number in picked:
+            if len(remaining) > 1:
+                self.pick(remaining.index(number), len(remaining))
             remaining.remove(number)
 
 
@@ -42,6 +43,11 @@ class PythonRecorder:
     def choice(self, options):
         return options[self.randint(0, len(options) - 1)]
 
+    def sample(self, population, k):
+        picked = self.real.sample(population, k)
+        self.tape.order(picked, len(population))
+        return picked
+
     def shuffle(self, items):
         order = list(range(len(items)))
         self.real.shuffle(order)
@@ -56,7 +62,9 @@ class NumpyRecorder:
         self.real = np.random.default_rng(seed)
         self.tape = tape
 
-    def uniform(self, low, high):
+    def uniform(self, low, high, size=None):
+        if size is not None:
+            return np.array([self.uniform(low, high) for _ in range(size)])
         self.tape.append(self.real.random())
         return low + (high - low) * self.tape[-1]
 
@@ -67,10 +75,22 @@ class NumpyRecorder:
             self.tape.pick(value - low, high - low)
         return value
 
-    integers = randint
+    def integers(self, low, high, size=None):
+        if size is None:
+            return self.randint(low, high)
+        values = self.real.integers(low, high, size)
+        for value, end in np.broadcast(values, high):
+            self.tape.pick(int(value - low), int(end - low))
+        return values
 
-    def choice(self, count, p):
-        index = self.real.choice(count, p=p)
+    def choice(self, options, p=None, size=None, replace=True):
+        if size is not None and not replace:
+            picked = self.real.choice(options, size, replace=False)
+            self.tape.order(list(picked), options)
+            return picked
+        if p is None:
+            return options[self.randint(len(options))]
+        index = self.real.choice(options, p=p)
         self.tape.append(sum(p[:index]) + p[index] / 2)
         return index
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from conformance.cases import CASES, picture
-from conformance.libraries import as_replay, record_albumentations, walk_albumentations
+from conformance.libraries import as_replay, no_boxes, record_albumentations, walk_albumentations
 from conformance.test_agreement import assert_same_image, comparison_for
 from support import PRESETS, mmpose0
 from support.cli import auglens, auglens_json, write_pipeline
@@ -22,6 +22,7 @@ ALBUMENTATIONS_CASES = [case for case in CASES if case.stage["type"].startswith(
 def load_strictly(file):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", "ShiftScaleRotate is a special case")  # given always
         if file.suffix == ".py":
             return runpy.run_path(str(file))["transform"]
         return A.load(file, data_format=file.suffix[1:])
@@ -34,7 +35,7 @@ def previewed_and_trained(pipeline, suffix, image, folder):
     ids = [stage["id"] for stage in stages]
     loaded = list(walk_albumentations(transform))
     tapes = record_albumentations(loaded[-len(ids) :], ids, seed=3)
-    trained = np.asarray(transform(image=image)["image"])
+    trained = np.asarray(transform(image=image, **no_boxes(transform))["image"])
 
     np.save(folder / "image.npy", image)
     (folder / "draws.json").write_text(json.dumps(as_replay(tapes)))
@@ -77,6 +78,9 @@ def test_what_albumentations_saves_opens_and_comes_back_the_same(tmp_path):
             A.RandomCrop(8, 8),
             A.HueSaturationValue(),
             A.GaussNoise(),
+            A.RGBShift(),
+            A.SafeRotate(),
+            A.SomeOf([A.Sharpen(), A.CoarseDropout(), A.MotionBlur(), A.CLAHE(), A.Pad(3)], 2),
             A.GaussianBlur(),
             A.Normalize(),
             A.ToTensorV2(),
@@ -121,10 +125,15 @@ def test_schemas_have_the_librarys_arguments_and_defaults():
         expected = {
             key: "required" if each.default is each.empty else plain(each.default)
             for key, each in inspect.signature(real.__init__).parameters.items()
-            if key not in ("self", "transforms") and each.kind is each.POSITIONAL_OR_KEYWORD
+            if key not in ("self", "transforms", "first", "second")
+            and each.kind is each.POSITIONAL_OR_KEYWORD
         }
         ours = {each["name"]: each.get("default", "required") for each in schema["params"]}
         assert ours == expected, schema["type"]
+        # Positional arguments in Python source go by this order; the reader knows Compose's.
+        assert list(ours) == list(expected) or library != "albumentations" or name == "Compose", (
+            name
+        )
 
 
 def test_a_seeded_compose_shares_one_stream_as_the_warning_says():

@@ -8,7 +8,7 @@ import pycocotools.mask
 import pytest
 import yaml
 
-from conformance.cases import CASES, albu, picture
+from conformance.cases import BOX_CROPS, CASES, Case, albu, picture
 from conformance.libraries import Albumentations, walk
 from support import PRESETS
 from support.cli import auglens_json
@@ -45,13 +45,16 @@ FILTERS = {
 }
 
 
-def moving_cases():
+def cases_with_labels():
     moving = {each["type"] for each in auglens_json("list") if "boxes" in each["touches"]}
+    types = {name for name in moving if name.startswith("albumentations.")} | {
+        "albumentations.CoarseDropout"
+    }
     return [
         case
         for case in CASES
-        if case.stage["type"] in moving and case.stage["type"].startswith("albu")
-    ]
+        if case.stage["type"] in types and "bbox_params" not in case.stage["args"]
+    ] + list(map(Case, BOX_CROPS))
 
 
 def instance_masks():
@@ -164,7 +167,7 @@ def composed(filters, *stages):
 
 
 @pytest.mark.parametrize("filters", FILTERS)
-@pytest.mark.parametrize("case", [pytest.param(case, id=case.name) for case in moving_cases()])
+@pytest.mark.parametrize("case", [pytest.param(case, id=case.name) for case in cases_with_labels()])
 def test_each_stage(case, filters, labelled, engine):
     device = "torch:cpu" if filters == "strict" else "cpu"
     assert_labels_agree(composed(filters, case.stage), labelled, engine, device)

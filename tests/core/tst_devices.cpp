@@ -24,11 +24,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(errorOf([] { openDevice("cdua"); }), "Available: cpu, torch:cpu");
     }
 
-    void theSelfTestCoversEveryOp() {
+    void theSelfTestCoversEveryOpWithAKernel() {
         std::set<std::size_t> kinds;
         for (const selftest::Case& each : selftest::cases())
             for (const Op& op : each.ops)
                 kinds.insert(op.index());
+        for (const Op& op : {Op(op::Clahe()), Op(op::Codec())}) {
+            QVERIFY(!openDevice("torch:cpu")->hasKernel(op));
+            kinds.insert(op.index());
+        }
         QCOMPARE(kinds.size(), std::variant_size_v<Op>);
     }
 

@@ -80,13 +80,13 @@ private Q_SLOTS:
     }
 
     void pythonIsReadWithoutRunning() {
-        const PythonVariables variables = readPythonVariables(
+        const auto [variables, calls] = python::readModule(
             "import os\nsize = 2 * 16 // 3\ncfg = dict(mean=[.5] * 2, s='a' \"b\")\n"
             "p = [dict(type='A', size=(size, -1e1), **cfg),  # note\n]\nq = os.environ['A']\nr = "
             "[1]\nr.append(2)\n");
         QCOMPARE(variables.at("p").value(),
                  valueOf("[{type: A, size: [10, -10], mean: [0.5, 0.5], s: ab}]"));
-        VERIFY_CONTAINS(variables.at("q").error(), "line 6");
+        VERIFY_CONTAINS(variables.at("q").error().what(), "line 6");
         QVERIFY(!variables.at("r"));
     }
 
@@ -94,17 +94,17 @@ private Q_SLOTS:
         const std::string text =
             "train_pipeline = [dict(type='PhotometricDistortion'), dict(type='ToTensor')]";
         QVERIFY_THROWS_EXCEPTION(AmbiguousFormat, importText(text, Syntax::Python));
-        const Pipeline kneron = importText(text, Syntax::Python, "kneron").pipeline;
+        const Pipeline kneron = importText(text, Syntax::Python, {"kneron"}).pipeline;
         QCOMPARE(kneron.stages[0].type, "mmpose0.PhotometricDistortion");
         QCOMPARE(kneron.stages[1].type, "kneron.ToTensor");
-        QCOMPARE(importText(text, Syntax::Python, "mmpose0").pipeline.stages[1].type,
+        QCOMPARE(importText(text, Syntax::Python, {"mmpose0"}).pipeline.stages[1].type,
                  "mmpose0.ToTensor");
     }
 
     void thePoseListComesBackAsItLeft() {
         const Pipeline pose = importPipeline(presetsFolder() / "pose.auglens.yaml").pipeline;
         Pipeline back = importText(exportPipeline(pose, "kneron", Syntax::Python).text,
-                                   Syntax::Python, "kneron")
+                                   Syntax::Python, {"kneron"})
                             .pipeline;
         QCOMPARE(removeStage(back, "LoadImageFromFile").args, Value(Value::Map()));
         QVERIFY(back.stages == pose.stages);

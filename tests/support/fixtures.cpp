@@ -17,7 +17,7 @@ char* toString(const Value& value) {
 namespace test {
 
 Pipeline pipelineOf(const std::string& yaml) {
-    return importText(yaml, Syntax::Yaml, "albumentations").pipeline;
+    return importText(yaml, Syntax::Yaml, {"albumentations"}).pipeline;
 }
 
 Value valueOf(const std::string& yaml) {

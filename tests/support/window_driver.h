@@ -11,6 +11,7 @@
 #include <QDialog>
 #include <QElapsedTimer>
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QSettings>
@@ -75,7 +76,7 @@ public:
     }
 
     /// Answers the next dialogs in order: a message with the button of that text, a file dialog
-    /// with that path. What the messages said is added to `messages`.
+    /// with that path, a question with that text. What the messages said is added to `messages`.
     void answer(const QStringList& answers) {
         if (answers.isEmpty())
             return;
@@ -83,8 +84,12 @@ public:
             QWidget* modal = QApplication::activeModalWidget();
             auto* box = qobject_cast<QMessageBox*>(modal);
             auto* files = qobject_cast<QFileDialog*>(modal);
-            answer(box || files ? answers.mid(1) : answers);
-            if (files) {
+            auto* input = qobject_cast<QInputDialog*>(modal);
+            answer(box || files || input ? answers.mid(1) : answers);
+            if (input) {
+                input->setTextValue(answers.first());
+                input->accept();
+            } else if (files) {
                 auto* name = files->findChild<QLineEdit*>("fileNameEdit");
                 name->setText(answers.first());
                 QTest::keyClick(name, Qt::Key_Return);

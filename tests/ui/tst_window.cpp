@@ -14,6 +14,7 @@
 #include <QPlainTextEdit>
 #include <QScrollArea>
 #include <QSplitter>
+#include <QStatusBar>
 #include <QToolButton>
 #include <QTreeWidget>
 
@@ -252,6 +253,35 @@ private Q_SLOTS:
         app.press(QKeySequence::Save);
         VERIFY_CONTAINS(app.messages, "imported from");
         QCOMPARE(readFile(file, 99), "train_pipeline: [{type: ToTensor}]");
+    }
+
+    void aScriptIsAskedAboutAndFollowedOnDisk() {
+        WindowDriver app(preset("classify"));
+        const Path file = app.folder() / "train.py";
+        const auto write = [&](const std::string& stage) {
+            writeFileAtomically(file, "train = A.Compose([])\nval = A.Compose([A." + stage +
+                                          "(args.size, 9)])\n");
+        };
+        write("Resize");
+        app.answer({"val", "32 * 2"});
+        app.window->openAny(file);
+        QCOMPARE(app.pipeline().stages.at(0).args, valueOf("{height: 64, width: 9}"));
+
+        write("RandomCrop");
+        QTRY_COMPARE(app.pipeline().stages.at(0).type, "albumentations.RandomCrop");
+        QVERIFY(!app.window->isWindowModified());
+        app.settle();
+        app.press(Qt::Key_R);
+        write("Resize");
+        QTRY_VERIFY(app.window->statusBar()->currentMessage().contains("edits are kept"));
+        QCOMPARE(app.pipeline().stages.at(0).type, "albumentations.RandomCrop");
+    }
+
+    void pastedCodeOpens() {
+        WindowDriver app(preset("classify"));
+        QApplication::clipboard()->setText("    return A.Compose([\n        A.Blur(p=1),\n    ])");
+        app.press(QKeySequence::Paste);
+        QVERIFY(app.pipeline() == pipelineOf("[{type: Blur, p: 1}]"));
     }
 
     void aDroppedFolderOpensAndListsWhatIsUnreadable() {

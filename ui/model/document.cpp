@@ -47,6 +47,12 @@ void Document::replace(Pipeline pipeline, Origin origin) {
     Q_EMIT stateChanged();
 }
 
+void Document::follow(Pipeline pipeline, bool hasComments) {
+    m_origin.hasComments = hasComments;
+    m_history.push(new Swap(*this, "Reload", std::move(pipeline), -1));
+    m_history.setClean();
+}
+
 void Document::saveTo(const Path& file) {
     std::error_code absent;
     if (std::filesystem::equivalent(file, m_origin.imported, absent))

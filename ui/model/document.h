@@ -33,6 +33,8 @@ public:
     QUndoStack& history() { return m_history; }
 
     void replace(Pipeline pipeline, Origin origin);
+    /// Takes over what its file now says, as a step that can be undone.
+    void follow(Pipeline pipeline, bool hasComments);
     /// Throws Error, leaving file and document as they were.
     void saveTo(const Path& file);
 

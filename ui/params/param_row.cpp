@@ -51,7 +51,7 @@ ParamRow::ParamRow(Argument argument)
     m_top->addStrut(20);
     connect(m_reset, &QToolButton::clicked, this, [this] { m_argument.remove(); });
 
-    if (param.hasAxes() || (param.kind == Param::Kind::Numbers && param.draws.empty())) {
+    if (param.hasAxes() || (param.kind == Param::Kind::Numbers && !param.whole)) {
         m_split = param.hasAxes() ? makeButton("x/y", "A range for each axis", "link")
                                   : makeButton("channels", "A number for each channel", "link");
         m_split->setCheckable(true);
@@ -70,7 +70,8 @@ ParamRow::ParamRow(Argument argument)
 ParamRow::Form ParamRow::formOfValue() const {
     const Param& param = m_argument.param();
     const Value& value = m_argument.value();
-    if (!faultIn(param, value).empty() || (param.required && !m_argument.given()))
+    if (!faultIn(param, value).empty() || (param.isOtherForm && param.isOtherForm(value)) ||
+        (param.required && !m_argument.given()))
         return {Form::Kind::Text};
     if (value.isNull() && m_isSet)
         return {Form::Kind::None};

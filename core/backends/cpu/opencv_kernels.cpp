@@ -3,8 +3,10 @@
 #include "core/backends/cpu/mat.h"
 #include "core/ops/noise.h"
 
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -34,7 +36,76 @@ struct Kernels {
         cv::cvtColor(grey, output, cv::COLOR_GRAY2RGB);
         cv::addWeighted(input, blend.colour, output, 1 - blend.colour, 0, output);
     }
-    void operator()(const op::Flip&) const { cv::flip(input, output, 1); }
+    void operator()(const op::Flip& flip) const {
+        if (flip.transposes)
+            cv::transpose(input, output);
+        if (flip.columns || flip.rows)
+            cv::flip(flip.transposes ? output : input, output,
+                     !flip.rows     ? 1
+                     : flip.columns ? -1
+                                    : 0);
+        else if (!flip.transposes)
+            input.copyTo(output);
+    }
+
+    void operator()(const op::Curve& curve) const {
+        if (curve.shape == op::Curve::Shape::Power) {
+            cv::pow(input, curve.value, output);
+            return;
+        }
+        const cv::Mat values = input.reshape(1);
+        input.copyTo(output);
+        cv::subtract(input.depth() == CV_16U ? UINT16_MAX : 1, values, output.reshape(1),
+                     values >= curve.value);
+    }
+
+    void operator()(const op::Mix& mix) const {
+        cv::transform(input, output, cv::Matx33f(mix.matrix.data()));
+    }
+
+    void operator()(const op::Convolve& kernel) const {
+        cv::filter2D(input, output, -1, cv::Mat(kernel.weights).reshape(1, kernel.size));
+    }
+
+    void operator()(const op::Clahe& clahe) const {
+        const cv::Ptr<cv::CLAHE> equaliser =
+            cv::createCLAHE(clahe.limit, {clahe.across, clahe.down});
+        if (input.channels() == 1) {
+            equaliser->apply(input, output);
+            return;
+        }
+        cv::Mat lightness;
+        cv::cvtColor(input, output, cv::COLOR_RGB2Lab);
+        cv::extractChannel(output, lightness, 0);
+        equaliser->apply(lightness, lightness);
+        cv::insertChannel(lightness, output, 0);
+        cv::cvtColor(output, output, cv::COLOR_Lab2RGB);
+    }
+
+    void operator()(const op::Codec& codec) const {
+        const auto roundTrip = [&](const cv::Mat& part) {
+            std::vector<std::uint8_t> bytes;
+            cv::imencode(codec.isWebp ? ".webp" : ".jpg", part, bytes,
+                         {codec.isWebp ? cv::IMWRITE_WEBP_QUALITY : cv::IMWRITE_JPEG_QUALITY,
+                          codec.quality});
+            return cv::imdecode(bytes,
+                                part.channels() == 1 ? cv::IMREAD_GRAYSCALE : cv::IMREAD_UNCHANGED);
+        };
+        if (input.channels() < 4) {
+            roundTrip(input).copyTo(output);
+            return;
+        }
+        std::array<cv::Mat, 2> parts;
+        cv::cvtColor(input, parts[0], cv::COLOR_BGRA2BGR);
+        cv::extractChannel(input, parts[1], 3);
+        cv::merge(std::vector{roundTrip(parts[0]), roundTrip(parts[1])}, output);
+    }
+
+    void operator()(const op::Fill& fill) const {
+        input.copyTo(output);
+        for (const op::Crop& hole : fill.holes)
+            output({hole.x, hole.y, hole.width, hole.height}).setTo(scalarOf(fill.fill));
+    }
     void operator()(const op::Pad& pad) const {
         // Isolated, or the border of a cropped image would be the pixels around the crop.
         cv::copyMakeBorder(input, output, pad.top, pad.bottom, pad.left, pad.right,

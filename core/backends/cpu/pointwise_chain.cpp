@@ -25,6 +25,8 @@ bool PointwiseChain::append(const Op& op) {
         appendLinear(*linear);
     else if (const auto* tables = std::get_if<op::HsvTables>(&op))
         m_steps.emplace_back(*tables);
+    else if (const auto* lookUp = std::get_if<op::Tables>(&op))
+        appendTables([&](std::uint8_t entry, int channel) { return lookUp->each[channel][entry]; });
     else if (const auto* channels = std::get_if<op::Channels>(&op))
         m_steps.emplace_back(*channels);
     else if (std::holds_alternative<op::GreyBlend>(op) && m_output.dtype == DType::UInt8)
@@ -44,6 +46,12 @@ void PointwiseChain::appendLinear(const op::Linear& linear) {
         m_steps.emplace_back(linear);
         return;
     }
+    appendTables(
+        [&](std::uint8_t entry, int channel) { return mappedByte(linear, entry, channel); });
+}
+
+template <class Map>
+void PointwiseChain::appendTables(const Map& map) {
     if (m_steps.empty() || !std::holds_alternative<ByteTables>(m_steps.back())) {
         ByteTables identity;
         identity.fill(op::identityTable());
@@ -52,7 +60,7 @@ void PointwiseChain::appendLinear(const op::Linear& linear) {
     auto& tables = std::get<ByteTables>(m_steps.back());
     for (int channel = 0; channel < m_output.channels; ++channel)
         for (std::uint8_t& entry : tables[channel])
-            entry = mappedByte(linear, entry, channel);
+            entry = map(entry, channel);
 }
 
 Image PointwiseChain::run() const {

@@ -16,6 +16,9 @@ public:
 
 private:
     void appendLinear(const op::Linear& linear);
+    /// Composes a map of 8-bit values with the tables before it.
+    template <class Map>
+    void appendTables(const Map& map);
 
     Image m_input;
     ImageInfo m_output;

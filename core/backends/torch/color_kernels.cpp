@@ -90,6 +90,29 @@ Tensor kernel(const op::Linear& linear, const Tensor& image, const ImageInfo& in
         .nan_to_num_();
 }
 
+Tensor kernel(const op::Tables& tables, const Tensor& image, const ImageInfo& info) {
+    std::vector<float> entries;
+    for (const op::Table& table : tables.each)
+        entries.insert(entries.end(), table.begin(), table.end());
+    const Tensor starts =
+        beside(image, std::array<std::int64_t, maxChannels>{0, 256, 512, 768}, info.channels);
+    return beside(image, entries)
+        .index_select(0, (image.to(at::kLong) + starts).flatten())
+        .view(image.sizes());
+}
+
+Tensor kernel(const op::Curve& curve, const Tensor& image, const ImageInfo& info) {
+    if (curve.shape == op::Curve::Shape::Power)
+        return image.abs().pow(curve.value); // as OpenCV has it
+    return (fullScale(info.dtype) - image).where(image >= curve.value, image);
+}
+
+Tensor kernel(const op::Mix& mix, const Tensor& image, const ImageInfo& info) {
+    // Not matmul, which a GPU may do in lower precision.
+    return saturated((image.unsqueeze(2) * beside(image, mix.matrix).view({3, 3})).sum(3),
+                     info.dtype);
+}
+
 Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo&) {
     const bool isBgr = tables.order == ColorOrder::Bgr;
     const auto [value, chroma, sixths] = hexagonOf(isBgr ? image.flip(2) : image);

@@ -6,6 +6,9 @@
 namespace auglens::libtorch {
 
 Tensor kernel(const op::Linear& linear, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Tables& tables, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Curve& curve, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Mix& mix, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info);

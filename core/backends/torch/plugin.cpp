@@ -72,7 +72,8 @@ public:
 
     bool hasKernel(const Op& op) const override {
         const auto* warp = std::get_if<op::Warp>(&op);
-        return !warp || warp->interpolation != op::Interpolation::Lanczos;
+        return !(warp && warp->interpolation == op::Interpolation::Lanczos) &&
+               !std::holds_alternative<op::Clahe>(op) && !std::holds_alternative<op::Codec>(op);
     }
 
     std::vector<Image> run(std::span<const Job> jobs) const override {
@@ -103,6 +104,12 @@ private:
                 op = measureAndResolve(*measured, image, info);
             image = std::visit(
                 Overloaded{[&](const op::Measured&) { return image; },
+                           [&](const op::Clahe&) -> Tensor {
+                               throw std::logic_error("CLAHE has no kernel here");
+                           },
+                           [&](const op::Codec&) -> Tensor {
+                               throw std::logic_error("a codec has no kernel here");
+                           },
                            [&](const op::Relayout&) { return image; }, // download() lays it out
                            [&](const auto& other) { return kernel(other, image, info); }},
                 op);

@@ -84,8 +84,10 @@ Tensor kernel(const op::Crop& crop, const Tensor& image, const ImageInfo&) {
     return image.narrow(0, crop.y, crop.height).narrow(1, crop.x, crop.width);
 }
 
-Tensor kernel(const op::Flip&, const Tensor& image, const ImageInfo&) {
-    return image.flip(1);
+Tensor kernel(const op::Flip& flip, const Tensor& image, const ImageInfo&) {
+    const Tensor turned = flip.transposes ? image.transpose(0, 1) : image;
+    const Tensor mirrored = flip.columns ? turned.flip(1) : turned;
+    return (flip.rows ? mirrored.flip(0) : mirrored).contiguous();
 }
 
 Tensor kernel(const op::Pad& pad, const Tensor& image, const ImageInfo& info) {
@@ -149,6 +151,27 @@ Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& in
             sum.add_(wide.narrow(axis, tap, image.size(axis)), filter.weights[tap]);
     }
     return saturated(sum, info.dtype);
+}
+
+Tensor kernel(const op::Convolve& convolve, const Tensor& image, const ImageInfo& info) {
+    const int reach = convolve.size / 2;
+    const Tensor wide = padded(padded(image, 0, reach, reach, Border::Reflect101), 1, reach, reach,
+                               Border::Reflect101);
+    Tensor sum = at::zeros_like(image);
+    for (int tap = 0; tap < convolve.size * convolve.size; ++tap)
+        if (convolve.weights[tap] != 0)
+            sum.add_(wide.narrow(0, tap / convolve.size, info.height)
+                         .narrow(1, tap % convolve.size, info.width),
+                     convolve.weights[tap]);
+    return saturated(sum, info.dtype);
+}
+
+Tensor kernel(const op::Fill& fill, const Tensor& image, const ImageInfo& info) {
+    Tensor result = image.clone();
+    const Tensor value = saturated(beside(image, fill.fill, info.channels), info.dtype);
+    for (const op::Crop& hole : fill.holes)
+        kernel(hole, result, info).copy_(value);
+    return result;
 }
 
 Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info) {

@@ -13,6 +13,8 @@ Tensor kernel(const op::Resize& resize, const Tensor& image, const ImageInfo& in
 Tensor kernel(const op::Warp& warp, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Convolve& convolve, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Fill& fill, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Median& median, const Tensor& image, const ImageInfo& info);
 

@@ -2,6 +2,7 @@
 
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>

@@ -4,6 +4,7 @@
 #include "core/dataset/survey.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <map>
 #include <regex>
 

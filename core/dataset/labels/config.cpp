@@ -5,6 +5,7 @@
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace auglens {

@@ -3,6 +3,8 @@
 #include "core/dataset/survey.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace auglens {
 namespace {
 

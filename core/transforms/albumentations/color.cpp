@@ -76,14 +76,6 @@ op::Table shiftTable(double shift) {
     return table;
 }
 
-void requireGreyOrRgb(StageContext& stage) {
-    if (const int channels = stage.image().channels; channels != 1 && channels != 3)
-        stage.fail(
-            "wrong-channels",
-            fmt("This stage needs 1 or 3 channels, but gets {}. Set the input's colour to rgb.",
-                channels));
-}
-
 void planHueSaturationValue(StageContext& stage) {
     const double hue = stage.draws.uniform("hue", stage.args.range("hue_shift_limit"));
     const double saturation =

@@ -22,6 +22,12 @@ Param interpolationParam(std::string name, int initial, Resampler resampler, std
             .help = std::move(help)};
 }
 
+Range oddFromThree(Range sizes) {
+    const auto odd = [](double size) { return std::max(3, static_cast<int>(size)) | 1; };
+    const double high = odd(sizes.high);
+    return {std::min<double>(odd(sizes.low), high), high};
+}
+
 } // namespace
 
 Param probability(double initial) {
@@ -53,6 +59,101 @@ Param symmetricRange(std::string name, Range initial, Range slider, std::string 
             .reversed = Param::Reversed::Sorted,
             .draws = {std::move(draw)},
             .help = std::move(help)};
+}
+
+Param blurLimit() {
+    return {.name = "blur_limit",
+            .kind = Kind::Range,
+            .initial = pairOf(3, 7),
+            .whole = true,
+            .slider = {3, 31},
+            .step = 2,
+            .unit = "px",
+            .fromScalar = [](double most) { return Range{3, most}; },
+            .reversed = Param::Reversed::Kept,
+            .adjust = oddFromThree,
+            .draws = {"kernel"},
+            .help = "The side of the window; odd, and at least 3."};
+}
+
+int drawKernel(StageContext& stage) {
+    const Range sizes = stage.args.range("blur_limit");
+    return stage.draws.integer("kernel", static_cast<int>(sizes.low), static_cast<int>(sizes.high),
+                               2);
+}
+
+Param plainRange(std::string name, Value initial, Range limits, std::string draw,
+                 std::string help) {
+    return {.name = std::move(name),
+            .kind = Kind::Range,
+            .initial = std::move(initial),
+            .limits = limits,
+            .slider = limits,
+            .draws = {std::move(draw)},
+            .help = std::move(help)};
+}
+
+Param wholeRange(std::string name, Value initial, Range slider, std::string draw,
+                 std::string help) {
+    Param param =
+        plainRange(std::move(name), std::move(initial), slider, std::move(draw), std::move(help));
+    param.whole = true;
+    param.limits.high = unbounded;
+    return param;
+}
+
+Param rangeFromOne(std::string name, Value initial, Range slider, std::string draw,
+                   std::string help) {
+    Param param = plainRange(std::move(name), std::move(initial), slider, std::move(draw),
+                             std::move(help) + " A single number n means 1 to n.");
+    param.limits = param.scalarLimits = {1, unbounded};
+    param.fromScalar = [](double most) { return Range{1, most}; };
+    param.reversed = Param::Reversed::Sorted;
+    return param;
+}
+
+int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument) {
+    const Range range = stage.args.range(argument);
+    return stage.draws.integer(draw, static_cast<int>(range.low), static_cast<int>(range.high));
+}
+
+Transform pixelTransform(std::string family, std::string name, std::string summary,
+                         std::vector<Param> params, void (*plan)(StageContext&),
+                         std::vector<std::string> draws) {
+    return {{.type = "albumentations." + std::move(name),
+             .family = std::move(family),
+             .summary = std::move(summary),
+             .params = std::move(params),
+             .draws = std::move(draws)},
+            plan};
+}
+
+void notReproduced(const StageContext& stage, std::string_view what) {
+    stage.giveUp(
+        {Severity::Warning, "not-reproduced",
+         fmt("The preview does not reproduce this stage with {}. It is kept and exported.", what)});
+}
+
+void clipFloats(StageContext& stage) {
+    if (isFloat(stage.image().dtype))
+        stage.apply(op::Linear::adjust(stage.image().dtype, 1, 0));
+}
+
+void requireGreyOrRgb(StageContext& stage) {
+    if (const int channels = stage.image().channels; channels != 1 && channels != 3)
+        stage.fail(
+            "wrong-channels",
+            fmt("This stage needs 1 or 3 channels, but gets {}. Set the input's colour to rgb.",
+                channels));
+}
+
+op::Crop placeAtRandom(StageContext& stage, int width, int height) {
+    const auto offset = [&](std::string_view name, int room) {
+        const double share = std::clamp(stage.draws.uniform(name, {0, 1}), 0.0, 1.0);
+        return std::min(static_cast<int>((room + 1) * share), room);
+    };
+    const int y = offset("top", stage.image().height - height);
+    return {offset("left", stage.image().width - width), y, width, height};
 }
 
 Param interpolation(Resampler resampler) {
@@ -139,7 +240,8 @@ void resizeTo(StageContext& stage, int width, int height, std::optional<double> 
     if (width == image.width && height == image.height && scale.value_or(1) == 1)
         return;
     const bool shrinks = width < image.width || height < image.height;
-    const std::string& area = stage.args.text("area_for_downscale");
+    const std::string area =
+        stage.args.has("area_for_downscale") ? stage.args.text("area_for_downscale") : "";
     op::Resize forImage{width, height, stage.args.as<op::Interpolation>("interpolation")};
     op::Resize forMasks{width, height, maskInterpolationOf(stage)};
     if (shrinks && !area.empty())
@@ -152,7 +254,7 @@ void resizeTo(StageContext& stage, int width, int height, std::optional<double> 
     });
 }
 
-void padBy(StageContext& stage, int across, int down, const std::string& position) {
+op::Pad drawPadding(StageContext& stage, int across, int down, const std::string& position) {
     const auto before = [&](int total, std::string_view draw, std::string_view farSide) {
         if (position == "random")
             return std::clamp(stage.draws.integer(draw, 0, total), 0, total);
@@ -160,17 +262,17 @@ void padBy(StageContext& stage, int across, int down, const std::string& positio
     };
     const int top = before(down, "pad_top", "bottom");
     const int left = before(across, "pad_left", "right");
-    if (across == 0 && down == 0)
+    return {left, top, across - left, down - top};
+}
+
+void pad(StageContext& stage, op::Pad sides) {
+    if (sides == op::Pad{})
         return;
-    const op::Pad pad{left,
-                      top,
-                      across - left,
-                      down - top,
-                      stage.args.as<op::Border>("border_mode"),
-                      fillOf(stage, "fill")};
-    op::Pad forMasks = pad;
+    sides.border = stage.args.as<op::Border>("border_mode");
+    op::Pad forMasks = sides;
+    sides.fill = fillOf(stage, "fill");
     forMasks.fill = fillOf(stage, "fill_mask");
-    stage.move(pad, forMasks);
+    stage.move(sides, forMasks);
 }
 
 void applyInBytes(StageContext& stage, const std::vector<Op>& ops) {

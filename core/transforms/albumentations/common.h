@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/stage_context.h"
+#include "core/pipeline/transform.h"
 
 /// Arguments and habits that many of the library's transforms share.
 namespace auglens::albumentations {
@@ -17,6 +18,14 @@ Param side(std::string name, int initial, std::string help);
 /// A range that a single number n gives as -n to n.
 Param symmetricRange(std::string name, Range initial, Range slider, std::string draw,
                      std::string help);
+
+/// An ordered pair within `limits`, which the slider spans.
+Param plainRange(std::string name, Value initial, Range limits, std::string draw, std::string help);
+/// The same in whole numbers, with no upper limit.
+Param wholeRange(std::string name, Value initial, Range slider, std::string draw, std::string help);
+Param rangeFromOne(std::string name, Value initial, Range slider, std::string draw,
+                   std::string help);
+Param blurLimit();
 
 enum class Resampler : std::uint8_t { Resize, Warp };
 Param interpolation(Resampler resampler);
@@ -42,8 +51,29 @@ op::Interpolation maskInterpolationOf(const StageContext& stage);
 /// by the ratio of the rounded sizes.
 void resizeTo(StageContext& stage, int width, int height, std::optional<double> scale = {});
 
-/// Adds this many columns and rows, by the stage's border arguments; `position` is the image's.
-void padBy(StageContext& stage, int across, int down, const std::string& position);
+/// Shares out this many columns and rows between the sides; `position` is the image's.
+op::Pad drawPadding(StageContext& stage, int across, int down, const std::string& position);
+/// Pads by the stage's border arguments.
+void pad(StageContext& stage, op::Pad sides);
+
+/// Draws where a window lies, each axis as a share of the room that it has.
+op::Crop placeAtRandom(StageContext& stage, int width, int height);
+
+int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument);
+/// The odd size that blurLimit() governs.
+int drawKernel(StageContext& stage);
+
+void requireGreyOrRgb(StageContext& stage);
+/// As the library does after many of its transforms.
+void clipFloats(StageContext& stage);
+/// Leaves the stage marked as not previewed.
+[[noreturn]] void notReproduced(const StageContext& stage, std::string_view what);
+
+/// A transform that changes the image alone.
+Transform pixelTransform(std::string family, std::string name, std::string summary,
+                         std::vector<Param> params, void (*plan)(StageContext&),
+                         std::vector<std::string> draws = {});
+
 /// Runs ops that need 8 bits as the library does: other types go there and come back as floats.
 void applyInBytes(StageContext& stage, const std::vector<Op>& ops);
 

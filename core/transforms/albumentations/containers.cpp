@@ -166,7 +166,8 @@ Transform oneOf() {
                        .draws = {"choice"},
                        .needs = {},
                        .touches = allTargets(),
-                       .isContainer = true},
+                       .isContainer = true,
+                       .forcesChoice = true},
             .plan = [](StageContext& stage) { stage.runOneChild(); },
             .shareOut =
                 [](const Args&, std::vector<double>& weights) {
@@ -176,10 +177,83 @@ Transform oneOf() {
                 }};
 }
 
+Schema container(std::string name, std::string summary, std::vector<Param> params) {
+    return {.type = "albumentations." + std::move(name),
+            .family = "Containers",
+            .summary = std::move(summary),
+            .params = std::move(params),
+            .needs = {},
+            .touches = allTargets(),
+            .isContainer = true};
+}
+
+Transform oneOrOther() {
+    Param p = probability(0.5);
+    p.draws = {"choice"};
+    p.help = "The probability of the first stage; otherwise the last one runs.";
+    Schema schema = container("OneOrOther", "Runs its first stage or its last.", {p});
+    schema.gating = Schema::Gating::Never;
+    schema.forcesChoice = true;
+    return {.schema = schema,
+            .plan = [](StageContext& stage) { stage.runOneChild(); },
+            .shareOut =
+                [](const Args& args, std::vector<double>& shares) {
+                    std::ranges::fill(shares, 0);
+                    if (!shares.empty()) {
+                        shares.front() += args.number("p");
+                        shares.back() += 1 - args.number("p");
+                    }
+                }};
+}
+
+template <bool keepsOrder>
+Transform someOf(std::string name, std::string summary) {
+    Schema schema =
+        container(std::move(name), std::move(summary),
+                  {{.name = "n",
+                    .initial = 1,
+                    .whole = true,
+                    .limits = {0, unbounded},
+                    .slider = {1, 8},
+                    .help = "How many are picked; each then runs by its own probability."},
+                   flag("replace", false, "Lets a stage be picked again; this is not previewed."),
+                   probability(1)});
+    schema.draws = {"picked"};
+    schema.gating = Schema::Gating::EvenIfChosen;
+    return {.schema = schema,
+            .plan =
+                [](StageContext& stage) {
+                    if (stage.args.flag("replace"))
+                        notReproduced(stage, "“replace”");
+                    const int count = static_cast<int>(stage.childCount());
+                    std::vector<int> picked =
+                        stage.draws.sample("picked", count, std::min(count, stage.args.whole("n")));
+                    if (keepsOrder)
+                        std::ranges::sort(picked);
+                    stage.runChildrenAt(std::move(picked));
+                },
+            .shareOut =
+                [](const Args& args, std::vector<double>& shares) {
+                    for (double& share : shares)
+                        share *=
+                            std::min(1.0, args.number("n") / static_cast<double>(shares.size()));
+                }};
+}
+
 } // namespace
 
 std::vector<Transform> containers() {
-    return {compose(), oneOf()};
+    return {
+        compose(),
+        oneOf(),
+        oneOrOther(),
+        {container("Sequential", "Runs its stages in order, as a group.", {probability(0.5)}),
+         [](StageContext& stage) { stage.runChildren(stage.scope); }},
+        someOf<true>("SomeOf", "Picks some of its stages, and runs them in their order."),
+        someOf<false>("RandomOrder", "Picks some of its stages, and runs them in a random order."),
+        pixelTransform("Containers", "NoOp",
+                       "Does nothing; in a OneOf, it is the choice of no change.",
+                       {probability(0.5)}, [](StageContext&) {})};
 }
 
 } // namespace auglens::albumentations

@@ -8,7 +8,13 @@ namespace auglens::albumentations {
 std::vector<Transform> containers();
 std::vector<Transform> resizes();
 std::vector<Transform> crops();
+std::vector<Transform> boxCrops();
 std::vector<Transform> pads();
+std::vector<Transform> flips();
+std::vector<Transform> rotations();
+std::vector<Transform> tones();
+std::vector<Transform> filters();
+std::vector<Transform> dropout();
 std::vector<Transform> geometry();
 std::vector<Transform> color();
 std::vector<Transform> blurs();

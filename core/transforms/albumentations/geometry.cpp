@@ -1,5 +1,6 @@
 #include "core/transforms/albumentations/common.h"
 #include "core/transforms/albumentations/families.h"
+#include "core/transforms/albumentations/warps.h"
 
 #include <algorithm>
 #include <cmath>
@@ -57,72 +58,13 @@ Affine drawScale(StageContext& stage) {
     return Affine::scale(x, x);
 }
 
-Affine drawRotation(StageContext& stage) {
-    const double degrees = stage.draws.uniform("rotate", stage.args.range("rotate"));
-    const double angle = radians(degrees - 360 * std::floor(degrees / 360));
-    return {.xx = std::cos(angle),
-            .xy = std::sin(angle),
-            .yx = -std::sin(angle),
-            .yy = std::cos(angle)};
-}
-
-/// Moves and enlarges the output until the whole image is in it.
-void fitOutput(op::Warp& warp) {
-    Range xs{unbounded, -unbounded};
-    Range ys = xs;
-    for (const int cornerX : {0, warp.width}) {
-        for (const int cornerY : {0, warp.height}) {
-            const auto [x, y] = warp.matrix(cornerX, cornerY);
-            xs = {std::min(xs.low, std::floor(x)), std::max(xs.high, std::ceil(x))};
-            ys = {std::min(ys.low, std::floor(y)), std::max(ys.high, std::ceil(y))};
-        }
-    }
-    warp.matrix = Affine::shift(-xs.low, -ys.low) * warp.matrix;
-    warp.width = static_cast<int>(std::fmin(xs.high - xs.low + 1, 1e9));
-    warp.height = static_cast<int>(std::fmin(ys.high - ys.low + 1, 1e9));
-}
-
-/// numpy.allclose against the identity, which is when the library leaves the pixels alone.
-bool isIdentity(const Affine& m) {
-    return std::max({std::abs(m.xy), std::abs(m.x0), std::abs(m.yx), std::abs(m.y0)}) <= 1e-8 &&
-           std::max(std::abs(m.xx - 1), std::abs(m.yy - 1)) <= 1e-8 + 1e-5;
-}
-
 void planAffine(StageContext& stage) {
     const Affine translation = drawTranslation(stage);
     const Affine shear = drawShear(stage);
     const Affine scale = drawScale(stage);
-    const Affine rotation = drawRotation(stage);
-
-    const int width = stage.image().width;
-    const int height = stage.image().height;
-    const auto about = [&](double x, double y) {
-        op::Warp warp{Affine::shift(x, y) * translation * shear * rotation * scale *
-                          Affine::shift(-x, -y),
-                      width,
-                      height,
-                      stage.args.as<op::Interpolation>("interpolation"),
-                      stage.args.as<op::Border>("border_mode"),
-                      fillOf(stage, "fill")};
-        if (stage.args.flag("fit_output"))
-            fitOutput(warp);
-        return warp;
-    };
-    const op::Warp warp = about(width / 2.0 - 0.5, height / 2.0 - 0.5);
-    if (isIdentity(warp.matrix))
-        return;
-    op::Warp forMasks = warp;
-    forMasks.interpolation = maskInterpolationOf(stage);
-    forMasks.fill = fillOf(stage, "fill_mask");
-    stage.move(warp, forMasks, [&](Motion& motion) {
-        // With fit_output the library fits the boxes' matrix by itself, up to a pixel off.
-        motion.boxes = about(width / 2.0, height / 2.0).matrix;
-        if (motion.boxCopies.left + motion.boxCopies.right + motion.boxCopies.top +
-                motion.boxCopies.bottom >
-            0)
-            motion.boxCopies = copiesUnder(motion.boxes, width, height);
-        motion.isEllipse = stage.args.text("rotate_method") == "ellipse";
-    });
+    const Affine rotation = rotationBy(stage.draws.uniform("rotate", stage.args.range("rotate")));
+    warpCentred(stage, translation * shear * rotation * scale,
+                stage.args.flag("fit_output") ? Fit::WholeImage : Fit::SameSize);
 }
 
 /// In Affine a single number is that exact value, not a limit on both sides.
@@ -174,9 +116,7 @@ Transform affine() {
                              1),
                     interpolation(Resampler::Warp), maskInterpolation(Resampler::Warp),
                     flag("fit_output", false, "Sizes the result to hold the whole image."),
-                    flag("keep_ratio", false, "Uses one scale for both axes."),
-                    oneOfTexts("rotate_method", {"largest_box", "ellipse"},
-                               "Whether a turned box encloses its corners or its ellipse."),
+                    flag("keep_ratio", false, "Uses one scale for both axes."), rotateMethod(),
                     flag("balanced_scale", false, "Zooms in and out equally often."), borderMode(),
                     fill(), fillMask(), probability(0.5)},
          .touches = allTargets()},
@@ -190,19 +130,10 @@ Transform affine() {
         }};
 }
 
-Transform horizontalFlip() {
-    return {{.type = "albumentations.HorizontalFlip",
-             .family = "Geometry",
-             .summary = "Mirrors left and right.",
-             .params = {probability(0.5)},
-             .touches = allTargets()},
-            [](StageContext& stage) { stage.move(op::Flip{}); }};
-}
-
 } // namespace
 
 std::vector<Transform> geometry() {
-    return {horizontalFlip(), affine()};
+    return {affine()};
 }
 
 } // namespace auglens::albumentations

@@ -2,6 +2,8 @@
 
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace auglens::albumentations {
 namespace {
 

@@ -35,15 +35,40 @@ void planPadIfNeeded(StageContext& stage) {
         const int step = stage.args.whole(divisor);
         return (step - length % step) % step;
     };
-    padBy(stage, needed(stage.image().width, "min_width", "pad_width_divisor"),
-          needed(stage.image().height, "min_height", "pad_height_divisor"),
-          stage.args.text("position"));
+    pad(stage, drawPadding(stage, needed(stage.image().width, "min_width", "pad_width_divisor"),
+                           needed(stage.image().height, "min_height", "pad_height_divisor"),
+                           stage.args.text("position")));
 }
 
 } // namespace
 
 std::vector<Transform> pads() {
     return {
+        {{.type = "albumentations.Pad",
+          .family = "Size and crop",
+          .summary = "Adds a border of a fixed width.",
+          .params = {{.name = "padding",
+                      .kind = Kind::Numbers,
+                      .initial = 0,
+                      .whole = true,
+                      .limits = {0, unbounded},
+                      .slider = {0, 256},
+                      .unit = "px",
+                      .lengths = {1, 2, 4},
+                      .help = "For all sides, or [left and right, top and bottom], or [left, top, "
+                              "right, bottom]."},
+                     fill(),
+                     fillMask(),
+                     borderMode(),
+                     probability(1)},
+          .touches = allTargets()},
+         [](StageContext& stage) {
+             const std::vector<double> given = stage.args.numbers("padding");
+             const auto side = [&](std::size_t index) {
+                 return static_cast<int>(given[index % given.size()]);
+             };
+             pad(stage, {side(0), side(1), side(2), side(3)});
+         }},
         {{.type = "albumentations.PadIfNeeded",
           .family = "Size and crop",
           .summary = "Pads up to a size, or to a multiple of one.",

@@ -2,6 +2,7 @@
 #include "core/transforms/albumentations/common.h"
 #include "core/transforms/albumentations/families.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace auglens::albumentations {
@@ -53,16 +54,18 @@ double drawMaxSize(StageContext& stage) {
         "max_size", labels, std::vector(sizes.size(), 1.0 / static_cast<double>(sizes.size())))];
 }
 
-void planLongestMaxSize(StageContext& stage) {
+template <bool isLongest>
+void planMaxSize(StageContext& stage) {
     const double width = stage.image().width;
     const double height = stage.image().height;
-    const auto limit = [&](int axis) {
-        const Value& most = stage.args["max_size_hw"].list()[axis];
-        return most.isNull() ? unbounded : most.number();
+    const Value sides = stage.args["max_size"].isNull()
+                            ? stage.args["max_size_hw"]
+                            : Value::tuple(Value::List(2, drawMaxSize(stage)));
+    const auto scaleFor = [&](int axis, double length) {
+        return sides.list()[axis].isNull() ? NAN : sides.list()[axis].number() / length;
     };
-    const double scale = stage.args["max_size"].isNull()
-                             ? std::min(limit(0) / height, limit(1) / width)
-                             : drawMaxSize(stage) / std::max(width, height);
+    const double scale = isLongest ? std::fmin(scaleFor(0, height), scaleFor(1, width))
+                                   : std::fmax(scaleFor(0, height), scaleFor(1, width));
     resizeTo(stage, std::max(1, rounded(width * scale)), std::max(1, rounded(height * scale)),
              scale);
 }
@@ -77,10 +80,9 @@ std::string sidesFault(const Value& value) {
     return fmt("must be [height, width], of which one may be null, not {}", brief(value));
 }
 
-Transform longestMaxSize() {
+Transform maxSize(std::string type, std::string summary, void (*plan)(StageContext&)) {
     Transform transform =
-        resizing("albumentations.LongestMaxSize",
-                 "Resizes until the image just fits a size, keeping its proportions.",
+        resizing(std::move(type), std::move(summary),
                  {{.name = "max_size",
                    .kind = Kind::Numbers,
                    .nullable = true,
@@ -92,15 +94,15 @@ Transform longestMaxSize() {
                    .startsSet = true,
                    .excludes = "max_size_hw",
                    .draws = {"max_size"},
-                   .help = "The longer side of the result, or a list to choose it from."},
+                   .help = "That side of the result, or a list to choose it from."},
                   {.name = "max_size_hw",
                    .kind = Kind::Data,
                    .nullable = true,
                    .whenSet = pairOf(480, 640),
                    .excludes = "max_size",
                    .fault = sidesFault,
-                   .help = "The [height, width] to fit in; one may be null."}},
-                 1, planLongestMaxSize);
+                   .help = "The [height, width] to go by; one may be null."}},
+                 1, plan);
     transform.review = [](const Args& args) {
         return requireOneOf(args, "max_size", "max_size_hw");
     };
@@ -110,7 +112,13 @@ Transform longestMaxSize() {
 } // namespace
 
 std::vector<Transform> resizes() {
-    return {resize(), longestMaxSize(), randomScale()};
+    return {resize(),
+            maxSize("albumentations.LongestMaxSize",
+                    "Resizes by its longer side, so that it just fits a size.", planMaxSize<true>),
+            maxSize("albumentations.SmallestMaxSize",
+                    "Resizes by its shorter side, so that it just covers a size.",
+                    planMaxSize<false>),
+            randomScale()};
 }
 
 } // namespace auglens::albumentations

@@ -111,10 +111,48 @@ Transform toTensorV2() {
             planToTensor};
 }
 
+Param maxValue() {
+    return {.name = "max_value",
+            .nullable = true,
+            .slider = {1, 65535},
+            .whenSet = 255.0,
+            .help = "White among the whole numbers; by default their type's."};
+}
+
+float whiteOf(const StageContext& stage, DType dtype) {
+    return stage.args["max_value"].isNull() ? fullScale(dtype)
+                                            : static_cast<float>(stage.args.number("max_value"));
+}
+
+void planToFloat(StageContext& stage) {
+    if (isFloat(stage.image().dtype))
+        stage.apply(op::Linear{});
+    else
+        normalise(stage, {.divide = everyChannel(whiteOf(stage, stage.image().dtype))});
+}
+
+void planFromFloat(StageContext& stage) {
+    if (stage.args.text("dtype") == "uint32" || stage.image().dtype != DType::Float32)
+        notReproduced(stage, "uint32, or an input that is not float32");
+    const DType dtype = stage.args.text("dtype") == "uint8" ? DType::UInt8 : DType::UInt16;
+    op::Linear linear = op::Linear::convert(DType::Float32, dtype);
+    linear.multiply = everyChannel(whiteOf(stage, dtype));
+    if (linear.multiply[0] == fullScale(dtype))
+        expectUnitFloats(stage);
+    stage.apply(linear);
+}
+
 } // namespace
 
 std::vector<Transform> tensors() {
-    return {normalize(), toTensorV2()};
+    return {normalize(), toTensorV2(),
+            pixelTransform("Tensor", "ToFloat", "Divides whole numbers into floats from 0 to 1.",
+                           {maxValue(), probability(1)}, planToFloat),
+            pixelTransform(
+                "Tensor", "FromFloat", "Multiplies floats into whole numbers.",
+                {oneOfTexts("dtype", {"uint8", "uint16", "uint32"}, "The type of the result."),
+                 maxValue(), probability(1)},
+                planFromFloat)};
 }
 
 } // namespace auglens::albumentations

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/formats/python_tokens.h"
+#include "core/support/error.h"
+#include "core/support/value.h"
+
+#include <expected>
+#include <span>
+
+/// Works out one expression: literals, dict(), names, subscripts, unpacking and arithmetic. A call
+/// of a class is not made, but becomes a map that describes it.
+namespace auglens::python {
+
+/// In such a map: the class's full name, and its positional arguments if it has any.
+inline constexpr std::string_view classKey = "*class";
+inline constexpr std::string_view positionalKey = "*args";
+
+/// A value that only running the file would tell. The message starts with the line.
+class Unknown : public Error {
+public:
+    explicit Unknown(const std::string& message, std::string name = {})
+        : Error(message), name(std::move(name)) {}
+
+    /// The variable whose value would settle it; empty if there is none.
+    std::string name;
+};
+
+using Known = std::expected<Value, Unknown>;
+
+/// What the names in an expression stand for. A name may have dots, as "cfg.size" does.
+class Names {
+public:
+    virtual ~Names() = default;
+
+    /// Null if there is no such variable.
+    virtual const Known* find(const std::string& name) const = 0;
+    /// The name with its import spelt out: "albumentations.Blur" for "A.Blur".
+    virtual std::string qualified(const std::string& name) const = 0;
+};
+
+/// Throws Unknown. `copied` adds up the size of what was built, so that a file cannot take all
+/// memory.
+Value evaluate(std::span<const Token> tokens, const Names& names, std::int64_t& copied);
+
+} // namespace auglens::python
