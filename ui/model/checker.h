@@ -51,9 +51,10 @@ private:
     std::vector<CheckInput> m_representatives;
     std::optional<CheckInput> m_shown;
 
-    LatestJob m_scanJob{QThread::IdlePriority};
+    // Only the masks wait for an idle core: beside a training run, there may never be one.
+    LatestJob m_scanJob;
     LatestJob m_maskJob{QThread::IdlePriority};
-    LatestJob m_checkJob{QThread::IdlePriority};
+    LatestJob m_checkJob;
 };
 
 } // namespace auglens::ui

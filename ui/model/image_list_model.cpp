@@ -21,7 +21,6 @@ constexpr qsizetype longestQueue = 200;
 
 ImageListModel::ImageListModel(Session& session, Checker& checker)
     : m_session(session), m_checker(checker), m_thumbnails(cacheBytes) {
-    m_loaders.setThreadPriority(QThread::IdlePriority);
     connect(&session, &Session::datasetChanged, this, [this] {
         m_loaders.clear();
         m_requested.clear();
