@@ -33,7 +33,9 @@ Value pipelineInPython(const std::string& source, const ImportOptions& options) 
     const python::Module module =
         python::readModule(source, options.values, isAlbumentationsCompose);
     const auto valueOf = [](const python::Known& known) {
-        return known ? *known : throw known.error();
+        if (!known)
+            throw python::Unknown(known.error().what(), known.error().name);
+        return *known;
     };
     const std::vector<std::string> names = namesOf(module);
     const std::string& wanted =

@@ -253,10 +253,16 @@ private:
 
     void forgetWhatMayChange(Tokens tokens) {
         const std::size_t equals = findOutside(tokens, "=");
+        // A call whose result is not kept is there for what it does, perhaps to its arguments.
+        Tokens afterName = tokens;
+        const std::string function = takeName(afterName);
+        const bool mayChangeArguments = !afterName.empty() && afterName[0].is("(") &&
+                                        function != "print" && !function.starts_with("log");
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const bool isTarget = i == 0 || tokens[i - 1].is("del") ||
                                   (equals < tokens.size() && i < equals && tokens[i - 1].is(","));
-            if (tokens[i].kind != Kind::Name || !(isTarget || tokens[i - 1].is("in")))
+            if (tokens[i].kind != Kind::Name ||
+                !(isTarget || mayChangeArguments || tokens[i - 1].is("in")))
                 continue;
             Tokens rest = tokens.subspan(i);
             for (const std::string& name : {tokens[i].text, takeName(rest)})

@@ -28,6 +28,13 @@ Range oddFromThree(Range sizes) {
     return {std::min<double>(odd(sizes.low), high), high};
 }
 
+Param areaForDownscale() {
+    return {.name = "area_for_downscale",
+            .kind = Kind::Choice,
+            .choices = {{Value(), "never"}, {"image", "image"}, {"image_mask", "image and mask"}},
+            .help = "What switches to area interpolation when it shrinks, which avoids aliasing."};
+}
+
 } // namespace
 
 Param probability(double initial) {
@@ -165,11 +172,11 @@ Param maskInterpolation(Resampler resampler) {
                               "How masks are resampled. Only “nearest” keeps class ids whole.");
 }
 
-Param areaForDownscale() {
-    return {.name = "area_for_downscale",
-            .kind = Kind::Choice,
-            .choices = {{Value(), "never"}, {"image", "image"}, {"image_mask", "image and mask"}},
-            .help = "What switches to area interpolation when it shrinks, which avoids aliasing."};
+std::vector<Param> withResizing(std::vector<Param> params, double p) {
+    params.append_range(std::array{interpolation(Resampler::Resize),
+                                   maskInterpolation(Resampler::Resize), areaForDownscale(),
+                                   probability(p)});
+    return params;
 }
 
 Param borderMode() {

@@ -30,7 +30,8 @@ Param blurLimit();
 enum class Resampler : std::uint8_t { Resize, Warp };
 Param interpolation(Resampler resampler);
 Param maskInterpolation(Resampler resampler);
-Param areaForDownscale();
+/// `params`, then the interpolations, area_for_downscale and p.
+std::vector<Param> withResizing(std::vector<Param> params, double p);
 Param borderMode();
 Param fill();
 Param fillMask();

@@ -10,13 +10,10 @@ namespace {
 
 Transform resizing(std::string type, std::string summary, std::vector<Param> params, double p,
                    void (*plan)(StageContext&)) {
-    params.append_range(std::vector{interpolation(Resampler::Resize),
-                                    maskInterpolation(Resampler::Resize), areaForDownscale(),
-                                    probability(p)});
     return {{.type = std::move(type),
              .family = "Size and crop",
              .summary = std::move(summary),
-             .params = std::move(params),
+             .params = withResizing(std::move(params), p),
              .touches = allTargets()},
             plan};
 }
