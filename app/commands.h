@@ -19,6 +19,7 @@ struct Options {
     std::string replay;
     std::string to;
     std::string out;
+    std::string verify;
     bool decode = false;
     bool force = false;
     bool json = false;

@@ -2,21 +2,56 @@
 
 #include "app/commands.h"
 #include "app/console.h"
+#include "core/support/resources.h"
 #include "core/support/text.h"
+#include "core/verify/verify.h"
 
 namespace auglens::app {
+
+namespace {
+
+/// Reports on the way, and adds to the blockers if it does not pass.
+Value verify(const Options& options, const Pipeline& pipeline, Syntax syntax, Export& exported) {
+    const Dataset dataset = openDataset(
+        options.dataset.empty() ? samplesFolder() : Path(options.dataset), options.datasetOptions);
+    const Verification result = verifyExport(pipeline, exported, syntax, dataset, {options.verify});
+    if (!options.json && result.failure.empty())
+        printLine("Compared with " + result.library);
+    Value::List stages;
+    for (const Verification::Stage& stage : result.stages) {
+        stages.emplace_back(Value::Map{{"id", stage.id},
+                                       {"result", stage.result},
+                                       {"note", stage.note},
+                                       {"milliseconds", stage.milliseconds}});
+        if (!options.json)
+            printLine("  " + stage.caption());
+    }
+    if (!result.hasPassed())
+        exported.blockers.push_back(result.failure.empty()
+                                        ? "The library does not give what the preview shows."
+                                        : result.failure);
+    return Value::Map{
+        {"library", result.library}, {"failure", result.failure}, {"stages", std::move(stages)}};
+}
+
+} // namespace
 
 int runExport(const Options& options) {
     const std::optional<Syntax> syntax = syntaxOf(options.out);
     if (!syntax || (options.to == "auglens" && syntax == Syntax::Python))
         throw UsageError(fmt("--out must end in {}.json or .yaml, which picks the syntax.",
                              options.to == "auglens" ? "" : ".py, "));
+    if (!options.verify.empty() && options.to != "albumentations")
+        throw UsageError("--verify works only with --to albumentations.");
     const Pipeline pipeline = importPipeline(options.pipeline, options.importOptions).pipeline;
     if (std::filesystem::exists(options.out) && !options.force)
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 
-    const Export result = exportPipeline(pipeline, options.to, *syntax,
-                                         checkInputs(options, InputSpec::from(pipeline.input)));
+    Export result = exportPipeline(pipeline, options.to, *syntax,
+                                   checkInputs(options, InputSpec::from(pipeline.input)));
+    const Value verification = options.verify.empty() || !result.blockers.empty()
+                                   ? Value()
+                                   : verify(options, pipeline, *syntax, result);
     if (result.blockers.empty())
         writeFileAtomically(options.out, result.text);
 
@@ -34,6 +69,7 @@ int runExport(const Options& options) {
         printMessage(Severity::Error, fmt("{}: {}", options.pipeline, blocker), stderr);
     if (options.json)
         printJson(Value::Map{{"stages", std::move(stages)},
+                             {"verification", verification},
                              {"written", result.blockers.empty()},
                              {"errors", Value::listOf(result.blockers)}});
     else

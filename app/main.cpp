@@ -57,6 +57,10 @@ public:
             .add_option("--out", m_options.out, "The file; .py, .json or .yaml picks the syntax")
             ->type_name("FILE")
             ->required();
+        convert
+            .add_option("--verify", m_options.verify,
+                        "First compare with the Albumentations of this interpreter")
+            ->type_name("PYTHON");
         convert.add_flag("--force", m_options.force, "Replace the file if it exists");
     }
 

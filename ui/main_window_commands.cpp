@@ -258,7 +258,8 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
 
 void MainWindow::showExport() {
     m_viewer->canvas().setFocus();
-    auto* dialog = new ExportDialog(this, m_session.document(), m_checker.inputs());
+    auto* dialog =
+        new ExportDialog(this, m_session.document(), m_checker.inputs(), m_session.dataset());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &ExportDialog::written, this,
             [this](const QString& file) { statusBar()->showMessage("Exported to " + file, 8000); });

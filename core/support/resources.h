@@ -11,6 +11,9 @@ inline Path presetsFolder() {
 inline Path samplesFolder() {
     return installationRoot() / "share" / "auglens" / "samples";
 }
+inline Path verifyScript() {
+    return installationRoot() / "share" / "auglens" / "verify" / "auglens_verify.py";
+}
 inline Path startingPreset() {
     return presetsFolder() / "detect.auglens.yaml";
 }

@@ -6,8 +6,8 @@ from unittest import mock
 import albumentations as A
 import cv2
 import numpy as np
+from auglens_recorders import NumpyRecorder, Tape, record, walk_albumentations
 
-from conformance.recorders import NumpyRecorder, PythonRecorder, Tape
 from support import mmpose0
 
 
@@ -17,21 +17,9 @@ def walk(stages):
         yield from walk(stage.get("stages", []))
 
 
-def walk_albumentations(transform):
-    yield transform
-    if isinstance(transform, A.BaseCompose):
-        for child in transform.transforms:
-            yield from walk_albumentations(child)
-
-
 def record_albumentations(transforms, ids, seed):
-    tapes = {}
-    for position, (transform, name) in enumerate(zip(transforms, ids, strict=True)):
-        tape = tapes[name] = Tape()
-        own_seed = seed * 1000 + position
-        transform.py_random = PythonRecorder(own_seed, tape)
-        transform.random_generator = NumpyRecorder(own_seed, tape)
-    return tapes
+    pairs = enumerate(zip(transforms, ids, strict=True))
+    return {name: record(transform, seed * 1000 + place) for place, (transform, name) in pairs}
 
 
 def no_boxes(transform):

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from auglens_agreement import image_difference, noise_difference
 from scipy import stats
 
 from conformance.cases import CASES, picture
@@ -16,33 +17,12 @@ DISTRIBUTION_SEEDS = 400
 SIGNIFICANCE = 1e-5
 
 
-def one_level(source, result):
-    """What one 8-bit level of the source is worth in the result's units."""
-    if result.dtype.kind == "f" and source.dtype.kind != "f":
-        return np.ptp(result) / 255
-    return {"uint8": 1, "uint16": 257}.get(result.dtype.name, max(1, np.ptp(result)) / 255)
-
-
 def assert_same_image(ours, theirs, source):
-    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
-    difference = np.abs(ours.astype(np.float64) - theirs) / one_level(source, theirs)
-    assert np.mean(difference <= 1) >= 0.999, f"up to {difference.max():.3g} levels"
+    assert image_difference(ours, theirs, source) == ""
 
 
 def assert_same_noise(ours, theirs, source):
-    """Noise is other numbers with the same statistics; each bound is five standard errors."""
-    assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
-    added = [np.atleast_3d(each.astype(np.float64) - source) for each in (ours, theirs)]
-    independent = source.shape[0] * source.shape[1] / 4  # the cases' coarsest noise has more
-    for measure in (
-        lambda noise: noise,
-        lambda noise: noise**2,
-        lambda noise: noise[:, 1:] * noise[:, :-1],
-        lambda noise: noise[1:] * noise[:-1],
-        lambda noise: noise[..., 0] * noise[..., -1],
-    ):
-        a, b = map(measure, added)
-        assert abs(a.mean() - b.mean()) <= 5 * np.hypot(a.std(), b.std()) / np.sqrt(independent)
+    assert noise_difference(ours, theirs, source) == ""
 
 
 def comparison_for(case):

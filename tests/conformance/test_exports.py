@@ -3,12 +3,12 @@
 import inspect
 import json
 import runpy
-import warnings
 
 import albumentations as A
 import cv2
 import numpy as np
 import pytest
+from auglens_verify import load as load_strictly
 
 from conformance.cases import CASES, picture
 from conformance.libraries import as_replay, no_boxes, record_albumentations, walk_albumentations
@@ -17,15 +17,6 @@ from support import PRESETS, mmpose0
 from support.cli import auglens, auglens_json, write_pipeline
 
 ALBUMENTATIONS_CASES = [case for case in CASES if case.stage["type"].startswith("albumentations.")]
-
-
-def load_strictly(file):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        warnings.filterwarnings("ignore", "ShiftScaleRotate is a special case")  # given always
-        if file.suffix == ".py":
-            return runpy.run_path(str(file))["transform"]
-        return A.load(file, data_format=file.suffix[1:])
 
 
 def previewed_and_trained(pipeline, suffix, image, folder):

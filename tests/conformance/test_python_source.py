@@ -5,8 +5,8 @@ import textwrap
 
 import albumentations as A
 import pytest
+from auglens_verify import load as load_strictly
 
-from conformance.test_exports import load_strictly
 from support.cli import auglens
 
 PIPELINES = {
@@ -107,10 +107,11 @@ def test_a_value_that_is_not_certain_is_asked_for(source, name, tmp_path):
     assert "height=77" in exported(file, "--set", f"{name}=77").read_text()
 
 
-def test_a_list_that_may_grow_is_refused(tmp_path):
-    file = write(
-        tmp_path, "steps = [A.Blur()]\nif more:\n    steps.append(A.Blur())\nt = A.Compose(steps)"
-    )
+@pytest.mark.parametrize(
+    "change", ["if more: steps.append(A.Blur())", "add_more(steps)", "steps += other"]
+)
+def test_a_list_that_may_grow_is_refused(change, tmp_path):
+    file = write(tmp_path, f"steps = [A.Blur()]\nprint(steps)\n{change}\nt = A.Compose(steps)")
     assert "line 3: “steps” may be changed" in auglens("check", file, status=1).stderr
 
 

@@ -6,11 +6,11 @@ import random
 
 import numpy as np
 import pytest
+from auglens_verify import load as load_strictly
 
 from conformance.cases import CASES, albu, picture
 from conformance.libraries import as_replay, record_albumentations, walk, walk_albumentations
 from conformance.test_agreement import comparison_for
-from conformance.test_exports import load_strictly
 from support.cli import auglens, auglens_json, write_pipeline
 
 # These keep an 8-bit RGB image one, so they may follow each other in any order.

@@ -1,5 +1,6 @@
 #include "core/formats/import.h"
 #include "core/pipeline/edits.h"
+#include "core/support/process.h"
 #include "core/transforms/catalogue.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
@@ -275,6 +276,26 @@ private Q_SLOTS:
         write("Resize");
         QTRY_VERIFY(app.window->statusBar()->currentMessage().contains("edits are kept"));
         QCOMPARE(app.pipeline().stages.at(0).type, "albumentations.RandomCrop");
+    }
+
+    void anInterpreterThatHangsLeavesTheWindowAlive() {
+        WindowDriver app(preset("classify"));
+        const Path script = app.folder() / "hangs";
+        writeFileAtomically(script, "#!/bin/sh\ntouch \"$0.started\"\nsleep 1000\n");
+        std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+        app.click("export");
+        app.find<QLineEdit>("python").setText(script.c_str());
+        app.click("verify");
+        QTRY_VERIFY(std::filesystem::exists(app.folder() / "hangs.started"));
+        QCOMPARE(app.find<QAbstractButton>("verify").text(), "Stop");
+        app.click("verify");
+
+        app.find<QLineEdit>("python").setText("no-such-python");
+        app.click("verify");
+        const QListWidget& notes = *app.find<QDialog>().findChild<QListWidget*>();
+        QTRY_VERIFY(notes.item(0)->text().startsWith("no-such-python cannot be started"));
+        VERIFY_CONTAINS(errorOf([&] { runProgram({script}, app.folder() / "log", {}, {}); }),
+                        "no answer");
     }
 
     void pastedCodeOpens() {

@@ -11,9 +11,11 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QFontDatabase>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSettings>
 
 namespace auglens::ui {
 namespace {
@@ -37,10 +39,13 @@ constexpr std::array formats{
 } // namespace
 
 ExportDialog::ExportDialog(QWidget* parent, const Document& document,
-                           std::vector<CheckInput> inputs)
-    : QDialog(parent), m_document(document), m_inputs(std::move(inputs)), m_format(new ChoiceBox),
-      m_text(new QPlainTextEdit), m_notes(new QListWidget), m_copy(new QPushButton("Copy")),
-      m_write(new QPushButton("Export to File…")) {
+                           std::vector<CheckInput> inputs, std::shared_ptr<const Dataset> dataset)
+    : QDialog(parent), m_document(document), m_inputs(std::move(inputs)),
+      m_dataset(std::move(dataset)), m_format(new ChoiceBox), m_text(new QPlainTextEdit),
+      m_notes(new QListWidget), m_copy(new QPushButton("Copy")),
+      m_write(new QPushButton("Export to File…")),
+      m_python(new QLineEdit(QSettings().value("python", "python3").toString())),
+      m_verify(new QPushButton) {
     setWindowTitle("Export");
     for (const Format& format : formats)
         m_format->addItem(format.title);
@@ -63,8 +68,16 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     top->addWidget(makeLabel("Format"));
     top->addWidget(m_format);
     top->addStretch();
+    m_python->setObjectName("python");
+    m_python->setToolTip(tip("The interpreter that you train with"));
+    m_verify->setObjectName("verify");
+    m_verify->setToolTip(tip("Load this export in that interpreter's Albumentations, run it on "
+                             "your images, and compare each stage with the preview"));
     auto* buttons = new QHBoxLayout;
-    buttons->addStretch();
+    buttons->addWidget(makeLabel("Python"));
+    buttons->addWidget(m_python, 1);
+    buttons->addWidget(m_verify);
+    buttons->addSpacing(40);
     for (QPushButton* button : {close, m_copy, m_write})
         buttons->addWidget(button);
     auto* column = new QVBoxLayout(this);
@@ -76,6 +89,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     resize(820, 600);
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::showFormat);
+    connect(m_verify, &QPushButton::clicked, this, &ExportDialog::verify);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_write, &QPushButton::clicked, this, &ExportDialog::write);
     connect(m_copy, &QPushButton::clicked, this, [this] {
@@ -104,6 +118,10 @@ void ExportDialog::showFormat() {
         m_export = {.blockers = {error.what()}};
     }
     m_text->setPlainText(qt(m_export.text));
+    m_verifying.cancel();
+    m_verify->setText("Verify");
+    m_verify->setEnabled(m_export.blockers.empty() && format.name == "albumentations" && m_dataset);
+    m_python->setEnabled(m_verify->isEnabled());
     m_copy->setText("Copy");
     m_copy->setEnabled(m_export.blockers.empty());
     m_write->setEnabled(m_export.blockers.empty());
@@ -118,6 +136,47 @@ void ExportDialog::showFormat() {
                 qt(fmt("{} ({}): {}", stage.id, nameOf(stage.fidelity), stage.note)), m_notes);
     if (m_notes->count() == 0)
         m_notes->addItem(qt(fmt("{}, all exact.", counted(m_export.stages.size(), "stage"))));
+    fitNotes();
+}
+
+void ExportDialog::verify() {
+    const bool wasRunning = !m_verifying.isIdle();
+    showFormat();
+    if (wasRunning)
+        return;
+    QSettings().setValue("python", m_python->text());
+    m_verify->setText("Stop");
+    m_notes->addItem("Verifying…");
+    m_verifying.start(
+        [this, pipeline = m_document.pipeline(), exported = m_export, dataset = m_dataset,
+         syntax = formats[m_format->currentIndex()].syntax,
+         python = m_python->text().trimmed().toStdString()](const LatestJob::Context& job) {
+            job.deliver([this, result = verifyExport(pipeline, exported, syntax, *dataset,
+                                                     {.python = python, .stop = job.stop})] {
+                showVerification(result);
+            });
+        });
+}
+
+void ExportDialog::showVerification(const Verification& result) {
+    m_verify->setText("Verify");
+    m_notes->clear();
+    new QListWidgetItem(
+        iconOf(result.hasPassed() ? Severity::Note : Severity::Error),
+        qt(!result.failure.empty()
+               ? result.failure
+               : (result.hasPassed() ? "Verified with " : "The preview differs from ") +
+                     result.library),
+        m_notes);
+    for (const Verification::Stage& stage : result.stages)
+        new QListWidgetItem(iconOf(stage.result == "same"        ? Severity::Note
+                                   : stage.result == "different" ? Severity::Error
+                                                                 : Severity::Warning),
+                            qt(stage.caption()), m_notes);
+    fitNotes();
+}
+
+void ExportDialog::fitNotes() {
     m_notes->setFixedHeight(std::min(2 * m_notes->count() + 1, 9) * fontMetrics().height());
 }
 

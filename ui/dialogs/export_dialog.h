@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/formats/export.h"
+#include "core/verify/verify.h"
 #include "ui/model/document.h"
+#include "ui/model/latest_job.h"
 
 #include <QDialog>
 
 class QComboBox;
+class QLineEdit;
 class QListWidget;
 class QPlainTextEdit;
 
@@ -16,7 +18,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(QWidget* parent, const Document& document, std::vector<CheckInput> inputs);
+    ExportDialog(QWidget* parent, const Document& document, std::vector<CheckInput> inputs,
+                 std::shared_ptr<const Dataset> dataset);
 
 Q_SIGNALS:
     void written(const QString& file);
@@ -24,16 +27,24 @@ Q_SIGNALS:
 private:
     int likeliestFormat() const;
     void showFormat();
+    void verify();
+    void showVerification(const Verification& result);
+    void fitNotes();
     void write();
 
     const Document& m_document;
     std::vector<CheckInput> m_inputs;
+    /// Null if none is open.
+    std::shared_ptr<const Dataset> m_dataset;
     Export m_export;
     QComboBox* m_format;
     QPlainTextEdit* m_text;
     QListWidget* m_notes;
     QPushButton* m_copy;
     QPushButton* m_write;
+    QLineEdit* m_python;
+    QPushButton* m_verify;
+    LatestJob m_verifying;
 };
 
 } // namespace auglens::ui
