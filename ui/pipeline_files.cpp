@@ -179,17 +179,8 @@ void PipelineFiles::startEmpty() {
 }
 
 bool PipelineFiles::save() {
-    const Document::Origin& origin = m_document.origin();
-    if (origin.file.empty())
-        return saveAs();
-    if (origin.hasComments) {
-        const int answer = ask(m_window, "Comments Will Be Lost",
-                               origin.name + " has comments, and saving over it drops them.",
-                               {"Save as Another File…", "Save and Drop Comments"});
-        if (answer != 1)
-            return answer == 0 && saveAs();
-    }
-    return saveTo(origin.file);
+    const Path file = m_document.origin().file;
+    return file.empty() ? saveAs() : saveTo(file);
 }
 
 bool PipelineFiles::saveAs() {
@@ -207,8 +198,17 @@ bool PipelineFiles::saveAs() {
 }
 
 bool PipelineFiles::saveTo(const Path& file) {
+    const Document::Origin& origin = m_document.origin();
+    if (std::error_code absent;
+        origin.hasComments && std::filesystem::equivalent(file, origin.file, absent)) {
+        const int answer = ask(m_window, "Comments Will Be Lost",
+                               origin.name + " has comments, and saving over it drops them.",
+                               {"Save as Another File…", "Save and Drop Comments"});
+        if (answer != 1)
+            return answer == 0 && saveAs();
+    }
     try {
-        m_document.saveTo(Path(file)); // a copy, as `file` may be the origin's own
+        m_document.saveTo(file);
     } catch (const Error& error) {
         showError(m_window, "Cannot Save", qt(error.what()));
         return false;

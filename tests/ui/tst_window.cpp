@@ -229,6 +229,11 @@ private Q_SLOTS:
         app.answer({"Save", "Cancel"});
         QVERIFY(!app.window->close());
         VERIFY_CONTAINS(app.messages, "has comments");
+        app.settle();
+        app.messages.clear();
+        app.answer({file.c_str(), "Yes", "Cancel"});
+        app.press(Qt::CTRL | Qt::SHIFT | Qt::Key_S);
+        VERIFY_CONTAINS(app.messages, "has comments");
         VERIFY_CONTAINS(readFile(file, 99), "# why");
 
         writeFileAtomically(app.folder() / "broken.yaml", "stages: [\n");
