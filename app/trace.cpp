@@ -65,9 +65,9 @@ void printSteps(const Trace& trace) {
                         timeCaption(cost.milliseconds), cost.ranOnCpu ? ", on the CPU" : "");
         printLine(line);
     }
-    for (const Object& object :
-         plan.end->objects ? std::span(plan.end->objects->list) : std::span<const Object>())
-        if (const std::vector<std::string> history = plan.historyOf(object); !history.empty())
+    auto histories = plan.histories();
+    for (const Object& object : listIn(plan.end->objects))
+        if (const std::vector<std::string>& history = histories[object.key()]; !history.empty())
             printLine(fmt("{} {}: {}", plan.end->objects->classOf(object).name, object.id,
                           join(history, "; ")));
 }

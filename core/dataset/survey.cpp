@@ -179,13 +179,16 @@ PictureFinder Survey::finder() const {
 void Survey::pairUp(const std::vector<std::string>& files, std::string Entry::* field,
                     const std::function<std::string_view(std::string_view)>& stem) {
     const PictureFinder pictures = finder();
+    // Beside one picture, the labels of all the others are no fault.
+    const bool reportsOrphans =
+        dataset.entries.size() > 1 ||
+        fs::is_directory(dataset.options.images.empty() ? dataset.location
+                                                        : dataset.options.images);
     std::vector<int> scores(dataset.entries.size(), -1);
     for (const std::string& file : files) {
         const PictureFinder::Match match = pictures.find(stem(file), file);
         if (match.pictures.empty()) {
-            if (std::filesystem::is_directory(
-                    dataset.options.images.empty() ? dataset.location : dataset.options.images) ||
-                dataset.entries.size() > 1)
+            if (reportsOrphans)
                 note(Severity::Warning, file, "there is no picture of this name");
             continue;
         }

@@ -76,9 +76,9 @@ std::vector<MaskSummary> summariseMasks(const Trace& trace) {
 Value objectsToValue(const Trace& trace) {
     const Plan& plan = trace.plan();
     const std::vector<MaskSummary> masks = summariseMasks(trace);
+    auto histories = plan.histories();
     Value::List described;
-    for (const Object& object :
-         plan.end->objects ? std::span(plan.end->objects->list) : std::span<const Object>()) {
+    for (const Object& object : listIn(plan.end->objects)) {
         if (object.isLost)
             continue;
         Value::List keypoints;
@@ -103,24 +103,24 @@ Value objectsToValue(const Trace& trace) {
                                       ? valueOf(masks[object.source].extent)
                                       : Value());
         }
-        entry.set("history", Value::listOf(plan.historyOf(object)));
+        entry.set("history", Value::listOf(histories[object.key()]));
     }
     return described;
 }
 
 Value dropsToValue(const Plan& plan) {
+    auto histories = plan.histories();
     Value::List described;
     for (const ObjectEvent& event : plan.history) {
         if (!event.isDrop())
             continue;
+        // The objects themselves stay first in the list, and a piece has its source's name.
         const Objects& objects = *plan.end->objects;
-        const Object& object = *std::ranges::find_if(objects.list, [&](const Object& each) {
-            return each.source == event.source && each.piece == event.piece;
-        });
-        Value& entry = described.emplace_back(identityOf(objects, object));
+        Value& entry = described.emplace_back(identityOf(objects, objects.list[event.source]));
+        entry.set("piece", event.piece);
         entry.set("stage", plan.steps[event.step].id);
         entry.set("reason", reasonOf(event));
-        entry.set("history", Value::listOf(plan.historyOf(object)));
+        entry.set("history", Value::listOf(histories[{event.source, event.piece}]));
     }
     return described;
 }

@@ -15,11 +15,10 @@ const Step* Plan::step(std::string_view id) const {
     return found == steps.end() ? nullptr : &*found;
 }
 
-std::vector<std::string> Plan::historyOf(const Object& object) const {
-    std::vector<std::string> lines;
+std::map<ObjectKey, std::vector<std::string>> Plan::histories() const {
+    std::map<ObjectKey, std::vector<std::string>> lines;
     for (const ObjectEvent& event : history)
-        if (event.source == object.source && event.piece == object.piece)
-            lines.push_back(describe(event, steps[event.step].id));
+        lines[{event.source, event.piece}].push_back(describe(event, steps[event.step].id));
     return lines;
 }
 

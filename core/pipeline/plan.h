@@ -5,6 +5,8 @@
 #include "core/pipeline/problem.h"
 #include "core/sample/sample.h"
 
+#include <map>
+
 namespace auglens {
 
 /// The ops of one raster, from its input onwards.
@@ -73,8 +75,8 @@ struct Plan {
 
     /// Null if there is no such stage.
     const Step* step(std::string_view id) const;
-    /// The lines of one object's history.
-    std::vector<std::string> historyOf(const Object& object) const;
+    /// The history as lines, for each object that has any.
+    std::map<ObjectKey, std::vector<std::string>> histories() const;
     /// The step that failed or dropped the sample; null if the run reached its end.
     const Step* stop() const;
 };

@@ -63,10 +63,6 @@ Image Trace::imageAt(const Snapshot& point, int lane) const {
     return m_results[lane].at(point.opCounts[lane]).image;
 }
 
-Sample Trace::sampleAt(const Snapshot& point) const {
-    return withPixels(point.sample, [&](int lane) { return imageAt(point, lane); });
-}
-
 Trace::Cost Trace::costBetween(const Snapshot& from, const Snapshot& to) const {
     Cost total;
     for (std::size_t lane = 0; lane < m_results.size(); ++lane) {

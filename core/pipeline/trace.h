@@ -23,7 +23,6 @@ public:
 
     /// Null if that point has not been computed.
     Image imageAt(const Snapshot& point, int lane = 0) const;
-    Sample sampleAt(const Snapshot& point) const;
 
     struct Cost {
         double milliseconds = 0;

@@ -186,7 +186,7 @@ Overlay overlayAt(const Trace& trace, const Snapshot& point, const OverlayOption
 
     for (const Object& object : objects.list) {
         const Rgb colour = colourOfClass(object.category);
-        const bool isSelected = options.selected == ObjectKey(object.source, object.piece);
+        const bool isSelected = options.selected == object.key();
         if (options.boxes || isSelected) {
             overlay.frames.push_back({object.box, colour, object.isBoxLost, isSelected});
             const char* suffix = object.isBoxLost ? " (lost)" : object.isCrowd ? " (crowd)" : "";
@@ -219,7 +219,7 @@ std::optional<ObjectKey> objectAt(const Trace& trace, const Snapshot& point, Poi
         const bool isHit = position.x >= box.x1 - 2 && position.x <= box.x2 + 2 &&
                            position.y >= box.y1 - 2 && position.y <= box.y2 + 2;
         if (isHit && (!best || rank < bestRank)) {
-            best = {object.source, object.piece};
+            best = object.key();
             bestRank = rank;
         }
     }

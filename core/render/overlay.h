@@ -7,9 +7,6 @@ namespace auglens {
 /// 0xRRGGBB.
 using Rgb = std::uint32_t;
 
-/// One piece of one object: its source and its piece.
-using ObjectKey = std::pair<int, int>;
-
 struct OverlayOptions {
     bool boxes = true;
     bool masks = true;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,9 @@ using ClassList = std::vector<ObjectClass>;
 /// Pairs names such as "left_eye" and "right_eye", "l_ear" and "r_ear", or "WristL" and "WristR".
 std::vector<IndexPair> flipPairsByName(const std::vector<std::string>& names);
 
+/// One piece of one object: its source and its piece.
+using ObjectKey = std::pair<int, int>;
+
 struct Object {
     /// As the data set has it, or else its number in the label file.
     std::string id;
@@ -78,6 +82,8 @@ struct Object {
     bool isBoxLost = false;
     /// Training has nothing left of it.
     bool isLost = false;
+
+    ObjectKey key() const { return {source, piece}; }
 };
 
 /// The objects of one image. It is shared, so a change makes a copy.
@@ -92,5 +98,10 @@ struct Objects {
     bool hasKeypoints() const;
 };
 using ObjectsPtr = std::shared_ptr<const Objects>;
+
+/// Empty for null.
+inline std::span<const Object> listIn(const ObjectsPtr& objects) {
+    return objects ? objects->list : std::span<const Object>();
+}
 
 } // namespace auglens

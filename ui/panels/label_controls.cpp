@@ -89,7 +89,7 @@ void LabelControls::showFrame() {
 void LabelControls::showCard(const Plan& plan) {
     const Objects& objects = *plan.end->objects;
     const auto object = std::ranges::find_if(objects.list, [&](const Object& each) {
-        return m_session.overlay().selected == ObjectKey(each.source, each.piece);
+        return m_session.overlay().selected == each.key();
     });
     m_card->setVisible(object != objects.list.end());
     if (object == objects.list.end())
@@ -97,7 +97,8 @@ void LabelControls::showCard(const Plan& plan) {
     QStringList lines{qt(objects.classOf(*object).name + ' ' + object->id) +
                       (object->piece > 0 ? QString(", copy %1").arg(object->piece) : "") +
                       (object->isCrowd ? ", a crowd" : "")};
-    for (const std::string& line : plan.historyOf(*object))
+    auto histories = plan.histories();
+    for (const std::string& line : histories[object->key()])
         lines.append("• " + qt(line));
     if (!object->isBoxLost)
         lines.append(QString("• ends as a box of %1×%2 px")

@@ -75,15 +75,16 @@ std::vector<std::string> takeMasks(Survey& survey) {
     // A name alone is no proof: "with_mask" and "no_mask" are classes of faces.
     if (!suspects.empty() && !pictures.empty()) {
         const PictureFinder finder(pictures);
-        std::erase_if(suspects,
-                      [&, isAnyPaired = std::ranges::any_of(suspects, [&](const std::string& file) {
-                              return !hasSuffix(file, {".jpg", ".jpeg"}) &&
-                                     !finder.find(pictureStemOf(file), file).pictures.empty();
-                          })](const std::string& file) {
-                          return isInMaskFolder(file)
-                                     ? !isAnyPaired && !hasImageFolder
-                                     : finder.find(pictureStemOf(file), file).pictures.empty();
-                      });
+        const auto isPaired = [&](const std::string& file) {
+            return !finder.find(pictureStemOf(file), file).pictures.empty();
+        };
+        const bool foldersHoldMasks =
+            hasImageFolder || std::ranges::any_of(suspects, [&](const std::string& file) {
+                return !hasSuffix(file, {".jpg", ".jpeg"}) && isPaired(file);
+            });
+        std::erase_if(suspects, [&](const std::string& file) {
+            return isInMaskFolder(file) ? !foldersHoldMasks : !isPaired(file);
+        });
     } else {
         suspects.clear();
     }

@@ -12,8 +12,7 @@ namespace {
 /// The box around all boxes, shrunk by the erosion; unset if nothing must be kept.
 std::optional<Box> areaToKeep(const StageContext& stage, double erosion) {
     std::vector<Point> corners;
-    for (const Object& object :
-         stage.objects() ? std::span(stage.objects()->list) : std::span<const Object>())
+    for (const Object& object : listIn(stage.objects()))
         if (!object.isBoxLost)
             corners.append_range(std::array{Point{object.box.x1, object.box.y1},
                                             Point{object.box.x2, object.box.y2}});

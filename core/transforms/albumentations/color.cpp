@@ -138,8 +138,8 @@ void planColorJitter(StageContext& stage) {
         if (step == 2 && saturation != 1 && channels == 3)
             stage.apply(op::GreyBlend{saturation});
         // The saturation step clips floats even when it changes nothing else.
-        if (step == 2 && isFloat(dtype))
-            stage.apply(op::Linear::adjust(dtype, 1, 0));
+        if (step == 2)
+            clipFloats(stage);
         if (step == 3 && hue != 0 && channels == 3)
             turnHue(stage, hue);
     }

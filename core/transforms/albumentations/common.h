@@ -3,6 +3,8 @@
 #include "core/pipeline/stage_context.h"
 #include "core/pipeline/transform.h"
 
+#include <numbers>
+
 /// Arguments and habits that many of the library's transforms share.
 namespace auglens::albumentations {
 
@@ -40,6 +42,10 @@ Param padPosition(std::string name);
 /// An error unless exactly one of two arguments is not null.
 std::vector<Problem> requireOneOf(const Args& args, std::string_view first,
                                   std::string_view second);
+
+constexpr double radians(double degrees) {
+    return degrees * (std::numbers::pi / 180);
+}
 
 /// Python's round(), kept within an int.
 int rounded(double value);

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace auglens::albumentations {
@@ -61,8 +60,7 @@ void planEmboss(StageContext& stage) {
 
 void planMotionBlur(StageContext& stage) {
     op::Convolve kernel = emptyKernel(drawKernel(stage));
-    const double angle =
-        stage.draws.uniform("angle", stage.args.range("angle_range")) * std::numbers::pi / 180;
+    const double angle = radians(stage.draws.uniform("angle", stage.args.range("angle_range")));
     const double direction = stage.draws.uniform("direction", stage.args.range("direction_range"));
     const int reach = kernel.size / 2;
     const auto centre = [&](std::string_view draw) {

@@ -4,16 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace auglens::albumentations {
 namespace {
 
 using op::Affine;
-
-double radians(double degrees) {
-    return degrees * (std::numbers::pi / 180);
-}
 
 Affine drawTranslation(StageContext& stage) {
     const auto along = [&](Axis axis, int length) -> double {

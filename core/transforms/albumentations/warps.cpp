@@ -3,7 +3,6 @@
 #include "core/transforms/albumentations/common.h"
 
 #include <cmath>
-#include <numbers>
 
 namespace auglens::albumentations {
 namespace {
@@ -35,7 +34,7 @@ bool isIdentity(const Affine& m) {
 } // namespace
 
 Affine rotationBy(double degrees) {
-    const double angle = (degrees - 360 * std::floor(degrees / 360)) * (std::numbers::pi / 180);
+    const double angle = radians(degrees - 360 * std::floor(degrees / 360));
     return {.xx = std::cos(angle),
             .xy = std::sin(angle),
             .yx = -std::sin(angle),
