@@ -1,12 +1,13 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "core/formats/import.h"
+#include "core/formats/pipeline_file.h"
 #include "core/support/text.h"
 
 namespace auglens::app {
 
 int runCheck(const Options& options) {
-    const Planner planner(importPipeline(options.pipeline, options.importOptions).pipeline);
+    const Planner planner(readPipeline(options));
     const std::vector<Problem> problems =
         checkPipeline(planner, checkInputs(options, planner.input()));
 
@@ -19,6 +20,9 @@ int runCheck(const Options& options) {
                                           {"stage", stage ? Value(stage->id) : Value()},
                                           {"line", line > 0 ? Value(line) : Value()},
                                           {"message", problem.message}});
+        if (problem.fix)
+            described.back().set("fix",
+                                 toValue(Pipeline{.stages = {*problem.fix}})["stages"].list()[0]);
         if (!options.json)
             printMessage(problem.severity,
                          fmt("{}{}: {}{} [{}]", options.pipeline, line > 0 ? fmt(":{}", line) : "",

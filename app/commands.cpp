@@ -27,6 +27,16 @@ auto aboutFile(const Path& file, Work work) {
 
 } // namespace
 
+Pipeline readPipeline(const Options& options) {
+    Imported imported = importPipeline(options.pipeline, options.importOptions);
+    if (imported.mayBeVersion1)
+        imported.notes.emplace_back(
+            "read as Albumentations 2. If you train with 1.x, add --library-version 1.");
+    for (const std::string& note : imported.notes)
+        printMessage(Severity::Note, fmt("{}: {}", options.pipeline, note), stderr);
+    return std::move(imported.pipeline);
+}
+
 std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input) {
     if (options.dataset.empty())
         return {};

@@ -39,6 +39,8 @@ int runCheck(const Options& options);
 int runTrace(const Options& options);
 int runExport(const Options& options);
 
+/// Prints what the import has to say.
+Pipeline readPipeline(const Options& options);
 /// What checks should try the pipeline on; none if no data set was named.
 std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input);
 /// Plans the chosen item, or the first, with the seed, pins and replay that were asked for.

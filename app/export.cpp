@@ -11,10 +11,10 @@ namespace auglens::app {
 namespace {
 
 /// Reports on the way, and adds to the blockers if it does not pass.
-Value verify(const Options& options, const Pipeline& pipeline, Syntax syntax, Export& exported) {
+Value verify(const Options& options, Syntax syntax, Export& exported) {
     const Dataset dataset = openDataset(
         options.dataset.empty() ? samplesFolder() : Path(options.dataset), options.datasetOptions);
-    const Verification result = verifyExport(pipeline, exported, syntax, dataset, {options.verify});
+    const Verification result = verifyExport(exported, syntax, dataset, {options.verify});
     if (!options.json && result.failure.empty())
         printLine("Compared with " + result.library);
     Value::List stages;
@@ -41,9 +41,11 @@ int runExport(const Options& options) {
     if (!syntax || (options.to == "auglens" && syntax == Syntax::Python))
         throw UsageError(fmt("--out must end in {}.json or .yaml, which picks the syntax.",
                              options.to == "auglens" ? "" : ".py, "));
-    if (!options.verify.empty() && options.to != "albumentations")
-        throw UsageError("--verify works only with --to albumentations.");
-    const Pipeline pipeline = importPipeline(options.pipeline, options.importOptions).pipeline;
+    if (!options.verify.empty() && !canBeVerified(options.to))
+        throw UsageError(fmt("--verify does not work with --to {}.", options.to));
+    if (options.to == "torchvision" && syntax != Syntax::Python)
+        throw UsageError("--out must end in .py: torchvision has no file format of its own.");
+    const Pipeline pipeline = readPipeline(options);
     if (std::filesystem::exists(options.out) && !options.force)
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 
@@ -51,7 +53,7 @@ int runExport(const Options& options) {
                                    checkInputs(options, InputSpec::from(pipeline.input)));
     const Value verification = options.verify.empty() || !result.blockers.empty()
                                    ? Value()
-                                   : verify(options, pipeline, *syntax, result);
+                                   : verify(options, *syntax, result);
     if (result.blockers.empty())
         writeFileAtomically(options.out, result.text);
 

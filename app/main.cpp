@@ -59,7 +59,7 @@ public:
             ->required();
         convert
             .add_option("--verify", m_options.verify,
-                        "First compare with the Albumentations of this interpreter")
+                        "First compare with the library in this interpreter")
             ->type_name("PYTHON");
         convert.add_flag("--force", m_options.force, "Replace the file if it exists");
     }
@@ -110,6 +110,17 @@ private:
         app.add_option("--from", m_options.importOptions.from,
                        "The pipeline's library, where the file cannot tell")
             ->check(CLI::IsMember(formatNames()));
+        app.add_option_function<std::string>(
+               "--library-version",
+               [this](const std::string& version) {
+                   const std::string major = version.substr(0, version.find('.'));
+                   if (major != "1" && major != "2")
+                       throw UsageError(
+                           "--library-version must be 1 or 2, or a release such as 1.3.1.");
+                   m_options.importOptions.libraryVersion = std::stoi(major);
+               },
+               "The Albumentations that trains, where the file does not say; by default 2")
+            ->type_name("1|2");
         app.add_option("--select", m_options.importOptions.select,
                        "Which pipeline of a Python file")
             ->type_name("NAME");

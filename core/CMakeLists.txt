@@ -1,4 +1,4 @@
-find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs photo)
 find_package(hwy REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -14,7 +14,7 @@ list(FILTER sources EXCLUDE REGEX "^(ops|backends/torch)/")
 add_library(auglens_core STATIC ${sources})
 target_link_libraries(auglens_core
     PUBLIC auglens_ops
-    PRIVATE opencv_core opencv_imgproc opencv_imgcodecs hwy::hwy yaml-cpp::yaml-cpp
+    PRIVATE opencv_core opencv_imgproc opencv_imgcodecs opencv_photo hwy::hwy yaml-cpp::yaml-cpp
             nlohmann_json::nlohmann_json simdjson::simdjson pugixml::pugixml ZLIB::ZLIB
             ${CMAKE_DL_LIBS})
 target_precompile_headers(auglens_core PRIVATE
@@ -22,10 +22,12 @@ target_precompile_headers(auglens_core PRIVATE
 set_source_files_properties(backends/devices.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS
     "AUGLENS_OPS_DIGEST=\"${AUGLENS_OPS_DIGEST}\";AUGLENS_PLUGIN_FILE=\"$<TARGET_FILE_NAME:auglens_torch>\"")
-# Its plain loops are left to the vectoriser.
-set_source_files_properties(backends/cpu/opencv_kernels.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+# Their plain loops are left to the vectoriser.
+set_source_files_properties(backends/cpu/opencv_kernels.cpp backends/cpu/value_kernels.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # The targets left out would be compiled to the same code as their neighbours.
-set_source_files_properties(backends/cpu/pointwise_pass.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(backends/cpu/pointwise_pass.cpp backends/cpu/resample.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
-    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+    COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")

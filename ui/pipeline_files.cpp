@@ -3,6 +3,7 @@
 #include "core/formats/python_reader.h"
 #include "core/formats/yaml.h"
 #include "core/support/resources.h"
+#include "core/support/text.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/recent.h"
 #include "ui/widgets/parts.h"
@@ -75,8 +76,22 @@ std::optional<Imported> PipelineFiles::import(const Path& file, const std::strin
         return std::nullopt;
     while (true) {
         try {
-            return file.empty() ? importText(pasted, syntax, options)
-                                : importPipeline(file, options);
+            Imported imported =
+                file.empty() ? importText(pasted, syntax, options) : importPipeline(file, options);
+            if (!imported.mayBeVersion1) {
+                const bool goesOn =
+                    imported.notes.empty() || ask(m_window, "Migrated to Albumentations 2",
+                                                  qt(join(imported.notes, "\n\n")), {"Open"}) == 0;
+                return goesOn ? std::optional(std::move(imported)) : std::nullopt;
+            }
+            const int answer =
+                ask(m_window, "Which Albumentations?",
+                    "This pipeline has arguments or classes of Albumentations 1.x, which version 2 "
+                    "ignores or refuses. Which one do you train with?",
+                    {"Version 2", "Version 1.x"});
+            if (answer < 0)
+                return std::nullopt;
+            options.libraryVersion = 2 - answer;
         } catch (const AmbiguousFormat&) {
             const int answer =
                 ask(m_window, "Which Library?",

@@ -2,7 +2,7 @@
 
 #include "core/formats/json.h"
 #include "core/formats/library_args.h"
-#include "core/formats/python_evaluator.h"
+#include "core/formats/python_calls.h"
 #include "core/formats/python_writer.h"
 #include "core/formats/yaml.h"
 #include "core/pipeline/edits.h"
@@ -79,9 +79,10 @@ Value serialised(const Stage& stage) {
 }
 
 std::string argumentCode(const Stage& stage, const std::string& name, const Value& value) {
+    const Transform* transform = findTransform(stage.type);
     const bool isRecord = name == "bbox_params" || name == "keypoint_params";
     if (stage.type != composeType || !isRecord || !value.isMap())
-        return python::literal(value);
+        return libraryCode(transform ? transform->schema.param(name) : nullptr, value);
     std::vector<std::string> fields;
     for (const auto& [key, field] : value.map())
         fields.push_back(python::keyword(key, python::literal(field)));
@@ -92,33 +93,20 @@ std::string code(const Stage& stage) {
     const std::string name = albumentationsName(stage);
     const bool isClass = libraryOf(stage.type) == "albumentations" && python::isIdentifier(name) &&
                          name[0] >= 'A' && name[0] <= 'Z';
-    std::vector<std::string> arguments;
-    if (holdsStages(stage)) {
-        std::vector<std::string> children;
-        children.reserve(stage.stages.size());
-        for (const Stage& child : stage.stages)
-            children.push_back(code(child));
-        const std::string list = python::listLines(children);
-        const bool isFirst = findTransform(stage.type) && stage.type != "albumentations.OneOrOther";
-        arguments.push_back(isFirst ? list : "transforms=" + list);
-    }
-    Value args = libraryArgs(stage);
-    for (const Value& positional : args[python::positionalKey].list())
-        arguments.push_back(python::literal(positional));
-    args.erase(python::positionalKey);
-    for (const auto& [key, value] : args.map())
-        arguments.push_back(python::keyword(key, argumentCode(stage, key, value)));
     // A user's own class is looked up in the library's registry, so its name stays a string.
-    return python::call(isClass ? "A." + name
-                                : fmt("A.{}[{}]", albumentationsRegistry, python::literal(name)),
-                        arguments);
+    return python::stageCall(
+        isClass ? "A." + name : fmt("A.{}[{}]", albumentationsRegistry, python::literal(name)),
+        stage, code, [&](const std::string& key, const Value& value) {
+            return argumentCode(stage, key, value);
+        });
 }
 
-std::string pythonFile(const Stage& root, const InputSpec& input) {
-    constexpr std::array expected{"8-bit RGB", "8-bit BGR", "8-bit grey", "unconverted"};
-    return fmt("# For Albumentations 2.0.8, on {} images.\nimport albumentations as A\n\n"
-               "transform = {}\n",
-               expected[static_cast<int>(input.color)], code(root));
+std::string pythonFile(const Stage& root, const Pipeline& pipeline,
+                       const std::vector<std::string>& ownNames) {
+    const std::string transform = code(root);
+    return fmt("{}import albumentations as A\n{}\ntransform = {}\n",
+               python::heading("Albumentations 2.0.8", pipeline, ownNames),
+               transform.contains("=cv2.") ? "import cv2\n" : "", transform);
 }
 
 } // namespace
@@ -148,6 +136,8 @@ std::string obstacleInsideAlbumentations(const Stage& stage, bool isCalled) {
     if (stage.args.find(python::positionalKey) && !isCalled)
         return "It has arguments without names, which this format cannot hold. Name them in the "
                "source.";
+    if (!python::functionsIn(stage.args).empty() && !isCalled)
+        return "It takes a function, which this format cannot hold. Export to a .py file.";
     if (stage.type == composeType &&
         !(stage.args["bbox_params"].isNull() && stage.args["keypoint_params"].isNull()))
         return "A Compose with label settings corrupts labels when it is inside another. Move "
@@ -163,6 +153,7 @@ Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
     forEachStage(root.stages, [&](Stage& stage) {
         ExportedStage& graded = result.stages.emplace_back(stage.id, stage.type);
         replaceMmposeContainers(stage);
+        result.ownNames.append_range(python::functionsIn(stage.args));
         const bool isRoot = hasSoleStage && result.stages.size() == 1 && stage.type == composeType;
         graded.note = isRoot ? "" : obstacleInsideAlbumentations(stage, syntax == Syntax::Python);
         if (!graded.note.empty()) {
@@ -180,7 +171,7 @@ Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
         root = Stage(root.stages[0]);
 
     const Value document = Value::Map{{"__version__", "2.0.8"}, {"transform", serialised(root)}};
-    result.text = syntax == Syntax::Python ? pythonFile(root, InputSpec::from(pipeline.input))
+    result.text = syntax == Syntax::Python ? pythonFile(root, pipeline, result.ownNames)
                   : syntax == Syntax::Json ? toJson(document)
                                            : toYaml(document);
     return result;

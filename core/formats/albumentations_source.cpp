@@ -1,8 +1,9 @@
 #include "core/formats/albumentations_source.h"
 
 #include "core/formats/albumentations_config.h"
-#include "core/formats/python_evaluator.h"
+#include "core/formats/python_calls.h"
 #include "core/support/text.h"
+#include "core/transforms/albumentations/migration.h"
 #include "core/transforms/catalogue.h"
 
 #include <algorithm>
@@ -10,12 +11,7 @@
 namespace auglens {
 namespace {
 
-using python::classKey;
-using python::positionalKey;
-
-[[noreturn]] void refuse(const Value& where, const std::string& why) {
-    throw Error(fmt("line {}: {}", where.line(), why));
-}
+using namespace python;
 
 /// "albumentations.Blur", whichever of the library's modules it was imported from.
 std::string typeOf(std::string_view fullName) {
@@ -27,59 +23,26 @@ std::string typeOf(std::string_view fullName) {
                : std::string(fullName);
 }
 
-/// A call's arguments by name. With no `names`, the positional ones stay as they are.
-Value argumentsOf(const Value& call, const std::vector<std::string>* names) {
-    Value arguments = Value::Map();
-    const Value::List& positional = call[positionalKey].list();
-    if (names && positional.size() > names->size())
-        refuse(call, fmt("{} takes at most {}", call[classKey].text(),
-                         counted(names->size(), "argument")));
-    for (std::size_t index = 0; names && index < positional.size(); ++index)
-        arguments.set((*names)[index], positional[index]);
-    for (const auto& [name, value] : call.map()) {
-        if (arguments.find(name))
-            refuse(call, fmt("“{}” is given both by its place and by its name", name));
-        if (name != classKey && !(names && name == positionalKey))
-            arguments.set(name, value);
-    }
-    return arguments;
-}
-
-std::vector<std::string> namesOf(const std::vector<Param>& params) {
-    std::vector<std::string> names(params.size());
-    std::ranges::transform(params, names.begin(), &Param::name);
-    return names;
-}
-
-void requireNoCalls(const Value& value) {
-    if (value.find(classKey))
-        refuse(value,
-               fmt("{}(…) cannot be worked out without running the file; write the value itself",
-                   value[classKey].text()));
-    std::ranges::for_each(value.list(), requireNoCalls);
-    std::ranges::for_each(value.map(), requireNoCalls, &Value::Map::value_type::second);
-}
-
 /// The call as A.save would have written it.
-Value savedForm(const Value& call) {
-    if (!call.find(classKey))
-        refuse(call, fmt("{} is not a transform", brief(call)));
+Value savedForm(const Value& call, bool isVersion1) {
+    requireCall(call);
     const std::string type = isAlbumentationsCompose(call[classKey].text())
                                  ? "albumentations.Compose"
                                  : typeOf(call[classKey].text());
 
     const Transform* transform = findTransform(type);
+    // A class that is gone can only be meant as version 1 had it.
     std::vector<std::string> names;
-    if (transform) {
-        names = namesOf(transform->schema.params);
-        if (transform->schema.isContainer)
-            names.insert(names.begin(), "transforms");
+    if ((isVersion1 || !transform) && libraryOf(type) == "albumentations")
+        names = albumentations::argumentsInVersion1(shortName(type));
+    if (transform && names.empty()) {
+        names = argumentNames(transform->schema);
         if (type == "albumentations.Compose") // our schema lists p last, for the panel
             std::rotate(names.begin() + 4, names.end() - 1, names.end());
         if (type == "albumentations.OneOrOther")
             names.insert(names.begin(), {"first", "second"});
     }
-    Value saved = argumentsOf(call, transform ? &names : nullptr);
+    Value saved = argumentsOf(call, names.empty() ? nullptr : &names);
     if (type == "albumentations.OneOrOther" && saved["transforms"].isNull())
         saved.set("transforms", Value::List{saved["first"], saved["second"]});
     if (type == "albumentations.OneOrOther")
@@ -89,7 +52,7 @@ Value savedForm(const Value& call) {
     Value::List children;
     const Value inner = saved["transforms"];
     for (const Value& child : inner.find(classKey) ? std::span(&inner, 1) : std::span(inner.list()))
-        children.push_back(savedForm(child));
+        children.push_back(savedForm(child, isVersion1));
     saved.erase("transforms");
     for (const Param& param :
          transform ? std::span(transform->schema.params) : std::span<const Param>()) {
@@ -112,8 +75,9 @@ bool isAlbumentationsCompose(std::string_view fullName) {
            typeOf(fullName) == "albumentations.ReplayCompose";
 }
 
-Pipeline fromAlbumentationsCall(const Value& call) {
-    return fromAlbumentations(Value::Map{{"transform", savedForm(call)}}, MissingP::ClassDefault);
+Pipeline fromAlbumentationsCall(const Value& call, bool isVersion1) {
+    return fromAlbumentations(Value::Map{{"transform", savedForm(call, isVersion1)}},
+                              MissingP::ClassDefault);
 }
 
 } // namespace auglens

@@ -8,6 +8,7 @@ namespace auglens {
 bool isAlbumentationsCompose(std::string_view fullName);
 
 /// `call` is a Compose as python::evaluate() describes it. Throws Error, starting with the line.
-Pipeline fromAlbumentationsCall(const Value& call);
+/// `isVersion1` decides only what the arguments without names are.
+Pipeline fromAlbumentationsCall(const Value& call, bool isVersion1);
 
 } // namespace auglens

@@ -4,7 +4,10 @@
 #include "core/formats/json.h"
 #include "core/formats/mmpose0_config.h"
 #include "core/formats/pipeline_file.h"
+#include "core/formats/torchvision_source.h"
+#include "core/formats/translation/translation.h"
 #include "core/formats/yaml.h"
+#include "core/pipeline/edits.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -12,10 +15,34 @@
 namespace auglens {
 namespace {
 
-void removeDisabled(std::vector<Stage>& stages) {
-    std::erase_if(stages, [](const Stage& stage) { return !stage.enabled; });
-    for (Stage& stage : stages)
-        removeDisabled(stage.stages);
+/// Puts the translation's grades in place of those for what it made.
+void regrade(Export& exported, const Pipeline& original,
+             const std::vector<ExportedStage>& translated) {
+    std::vector<ExportedStage> grades;
+    forEachStage(original.stages, [&](const Stage& stage) {
+        const auto own = std::ranges::find(translated, stage.id, &ExportedStage::id);
+        const auto written = std::ranges::find(exported.stages, stage.id, &ExportedStage::id);
+        grades.push_back(own != translated.end()            ? *own
+                         : written != exported.stages.end() ? *written
+                                                            : ExportedStage{stage.id, stage.type});
+    });
+    exported.stages = std::move(grades);
+}
+
+Export written(const Pipeline& active, std::string_view format, Syntax syntax) {
+    if (format != "albumentations" && format != "torchvision") {
+        Export result = toMmpose(active, format, syntax);
+        result.written = wrappedForMmpose(active);
+        return result;
+    }
+    const bool isTorchvision = format == "torchvision";
+    Translation translation =
+        (isTorchvision ? translateToTorchvision : translateToAlbumentations)(active);
+    Export result =
+        (isTorchvision ? toTorchvision : toAlbumentations)(translation.pipeline, syntax);
+    regrade(result, active, translation.grades);
+    result.written = std::move(translation.pipeline);
+    return result;
 }
 
 } // namespace
@@ -41,14 +68,31 @@ Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax 
 
     Pipeline active = pipeline;
     removeDisabled(active.stages);
-    const bool isAlbumentations = format == "albumentations";
-    Export result =
-        isAlbumentations ? toAlbumentations(active, syntax) : toMmpose(active, format, syntax);
-    // What is checked is what will train, so for mmpose that includes the wrappers that we add.
-    for (const Problem& problem :
-         checkPipeline(Planner(isAlbumentations ? active : wrappedForMmpose(active)), inputs))
+    Export result = written(active, format, syntax);
+    result.format = format;
+    // What is checked is what will train, with the wrappers and the stages that we put in.
+    std::vector<Problem> problems;
+    if (result.written != active) {
+        // A translation leaves out the arguments that it does not know.
+        for (const ResolvedStage& resolved : resolveStages(active))
+            for (const Problem& problem : resolved.problems)
+                if (problem.rule == "unknown-argument" &&
+                    !std::ranges::contains(resolved.stage->allow, problem.rule))
+                    problems.push_back(problem);
+    }
+    if (!std::ranges::contains(result.stages, Fidelity::Impossible, &ExportedStage::fidelity) ||
+        result.written == active)
+        for (const Problem& problem : checkPipeline(Planner(result.written), inputs))
+            if (!std::ranges::contains(problems, problem))
+                problems.push_back(problem);
+    for (const Problem& problem : problems) {
         if (problem.severity == Severity::Error)
             result.blockers.push_back(fmt("{}: {}", problem.stage, problem.message));
+        const auto graded = std::ranges::find(result.stages, problem.stage, &ExportedStage::id);
+        if (problem.rule == "pillow-input" && graded != result.stages.end() &&
+            graded->fidelity == Fidelity::Exact)
+            *graded = {graded->id, graded->type, Fidelity::Close, problem.message};
+    }
     for (const ExportedStage& stage : result.stages)
         if (stage.fidelity == Fidelity::Impossible)
             result.blockers.push_back(fmt("{} ({}): {}", stage.id, stage.type, stage.note));

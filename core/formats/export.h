@@ -22,6 +22,11 @@ struct Export {
     std::vector<ExportedStage> stages;
     /// One sentence for each error or impossible stage, naming the stage.
     std::vector<std::string> blockers;
+    std::string format;
+    /// Classes and functions that the text names and the user must supply.
+    std::vector<std::string> ownNames;
+    /// What the text holds, in the library's own stages.
+    Pipeline written;
 };
 
 /// `format` is one of formatNames(). Our own format keeps everything and is never blocked; the

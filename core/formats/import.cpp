@@ -6,8 +6,11 @@
 #include "core/formats/mmpose0_config.h"
 #include "core/formats/pipeline_file.h"
 #include "core/formats/python_reader.h"
+#include "core/formats/torchvision_source.h"
 #include "core/formats/yaml.h"
+#include "core/pipeline/resolved.h"
 #include "core/support/text.h"
+#include "core/transforms/albumentations/migration.h"
 #include "core/transforms/catalogue.h"
 
 #include <algorithm>
@@ -17,6 +20,10 @@ namespace auglens {
 namespace {
 
 constexpr std::array listNames{"train_pipeline", "pipeline"};
+
+bool isCompose(std::string_view fullName) {
+    return isAlbumentationsCompose(fullName) || isTorchvisionCompose(fullName);
+}
 
 std::vector<std::string> namesOf(const python::Module& module) {
     std::vector<std::string> names(module.calls.size());
@@ -28,10 +35,9 @@ std::vector<std::string> namesOf(const python::Module& module) {
     return names;
 }
 
-/// An Albumentations pipeline as a call, or else mmpose's list.
+/// A pipeline as a call, or else mmpose's list.
 Value pipelineInPython(const std::string& source, const ImportOptions& options) {
-    const python::Module module =
-        python::readModule(source, options.values, isAlbumentationsCompose);
+    const python::Module module = python::readModule(source, options.values, isCompose);
     const auto valueOf = [](const python::Known& known) {
         if (!known)
             throw python::Unknown(known.error().what(), known.error().name);
@@ -50,8 +56,9 @@ Value pipelineInPython(const std::string& source, const ImportOptions& options) 
     if (!wanted.empty())
         throw Error(fmt("there is no pipeline “{}”{}", wanted,
                         names.empty() ? "" : "; there is " + join(names)));
-    throw Error("no Albumentations Compose is built in this file, and no list called "
-                "“train_pipeline” or “pipeline” is assigned");
+    throw Error(
+        "no Compose of Albumentations or torchvision is built in this file, and no list called "
+        "“train_pipeline” or “pipeline” is assigned");
 }
 
 /// Gives a library's prefix to the types that have none.
@@ -73,9 +80,43 @@ void qualify(std::vector<Stage>& stages, std::string_view library) {
     }
 }
 
-Imported interpret(const Value& value, std::string_view from) {
+Imported asAlbumentations(const Value& value, bool isVersion1) {
+    Imported imported{value.find(python::classKey) ? fromAlbumentationsCall(value, isVersion1)
+                                                   : fromAlbumentations(value)};
+    requireWithinLimits(imported.pipeline);
+    if (isVersion1)
+        imported.notes = albumentations::migrateFromVersion1(imported.pipeline.stages);
+    return imported;
+}
+
+std::size_t errorsIn(const Pipeline& pipeline) {
+    std::size_t count = 0;
+    for (const ResolvedStage& resolved : resolveStages(pipeline))
+        count += std::ranges::count(resolved.problems, Severity::Error, &Problem::severity);
+    return count;
+}
+
+Imported asAlbumentations(const Value& value, const ImportOptions& options) {
+    if (const std::string& version = value["__version__"].text(); !version.empty())
+        return asAlbumentations(value, version.starts_with("0.") || version.starts_with("1."));
+    Imported imported = asAlbumentations(value, options.libraryVersion == 1);
+    if (const std::size_t errors = errorsIn(imported.pipeline);
+        options.libraryVersion == 0 && errors > 0) {
+        try {
+            imported.mayBeVersion1 = errorsIn(asAlbumentations(value, true).pipeline) < errors;
+        } catch (const Error&) {
+            imported.mayBeVersion1 = false; // version 1 would refuse the call
+        }
+    }
+    return imported;
+}
+
+Imported interpret(const Value& value, const ImportOptions& options) {
+    const std::string& from = options.from;
+    if (isTorchvisionCompose(value[python::classKey].text()))
+        return {fromTorchvisionCall(value)};
     if (value.find(python::classKey))
-        return {fromAlbumentationsCall(value)};
+        return asAlbumentations(value, options);
     if (value.find("auglens") || (value.find("stages") && !value.find("type"))) {
         Imported native{pipelineFrom(value), true};
         if (!from.empty() && from != "auglens")
@@ -83,7 +124,7 @@ Imported interpret(const Value& value, std::string_view from) {
         return native;
     }
     if (value.find("transform"))
-        return {fromAlbumentations(value)};
+        return asAlbumentations(value, options);
 
     const Value* stages = &value;
     for (const char* name : listNames)
@@ -119,12 +160,13 @@ std::optional<Syntax> syntaxOf(const Path& file) {
 }
 
 const std::vector<std::string>& formatNames() {
-    static const std::vector<std::string> names{"auglens", "albumentations", "mmpose0", "kneron"};
+    static const std::vector<std::string> names{"auglens", "albumentations", "torchvision",
+                                                "mmpose0", "kneron"};
     return names;
 }
 
 std::vector<std::string> pipelinesIn(const std::string& source) {
-    return namesOf(python::readModule(source, {}, isAlbumentationsCompose));
+    return namesOf(python::readModule(source, {}, isCompose));
 }
 
 Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options) {
@@ -138,7 +180,7 @@ Imported importText(const std::string& text, Syntax syntax, const ImportOptions&
     else
         document.value = pipelineInPython(text, options);
 
-    Imported imported = interpret(document.value, options.from);
+    Imported imported = interpret(document.value, options);
     imported.hasComments = document.hasComments;
     requireWithinLimits(imported.pipeline);
     requireUniqueIds(imported.pipeline);

@@ -23,6 +23,9 @@ struct ImportOptions {
     std::string select;
     /// Values for a Python file's variables, by name.
     Value values;
+    /// The major version of Albumentations that trains, where the file does not say; 0 for unknown,
+    /// which is read as 2.
+    int libraryVersion = 0;
 };
 
 struct Imported {
@@ -30,6 +33,10 @@ struct Imported {
     /// The file is in our own format, so saving may replace it.
     bool isNative = false;
     bool hasComments = false;
+    /// The file does not say which Albumentations trains, and has what only version 1 takes.
+    bool mayBeVersion1 = false;
+    /// What was changed in order to keep the meaning of version 1.
+    std::vector<std::string> notes;
 };
 
 /// The file does not say which library its stages are from.
@@ -44,7 +51,7 @@ public:
 Imported importPipeline(const Path& file, const ImportOptions& options = {});
 Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options = {});
 
-/// The names of the Albumentations pipelines in Python source, the default one first.
+/// The names of the pipelines in Python source, the default one first.
 std::vector<std::string> pipelinesIn(const std::string& source);
 
 } // namespace auglens

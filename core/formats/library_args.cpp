@@ -1,5 +1,6 @@
 #include "core/formats/library_args.h"
 
+#include "core/formats/python_writer.h"
 #include "core/transforms/catalogue.h"
 
 namespace auglens {
@@ -26,6 +27,14 @@ Value forLibrary(const Param& param, const Value& value) {
         return asTuple(param, pairOf(rangeOf(param, value).low, rangeOf(param, value).high));
     if (param.kind == Kind::Choice && value.isWhole())
         return value.integer();
+    if (param.kind == Kind::Range &&
+        value.list().size() > 2) { // a list in it may differ from a tuple
+        Value::List items;
+        for (const Value& item : value.list())
+            items.push_back(item.list().size() == 2 || !item.isList() ? asTuple(param, item)
+                                                                      : item.list());
+        return Value::tuple(items);
+    }
     if (param.innerTuples) {
         Value::List items;
         for (const Value& item : value.list())
@@ -45,13 +54,19 @@ Value libraryArgs(const Stage& stage) {
     for (const Param& param : transform->schema.params) {
         if (const Value* given = stage.args.find(param.name))
             args.emplace_back(param.name, forLibrary(param, *given));
-        else if (param.name == "p") // the library's loader takes a missing p as 0.5
+        else if (param.name == "p" &&
+                 param.initial.isNumber()) // the library's loader takes a missing p as 0.5
             args.emplace_back(param.name, param.initial);
     }
     for (const auto& entry : stage.args.map())
         if (!transform->schema.param(entry.first))
             args.push_back(entry);
     return args;
+}
+
+std::string libraryCode(const Param* param, const Value& value) {
+    return param && !param->constants.empty() ? python::constantOr(param->constants, value)
+                                              : python::literal(value);
 }
 
 } // namespace auglens

@@ -1,5 +1,6 @@
 #include "core/formats/python_evaluator.h"
 
+#include "core/formats/python_constants.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
 
@@ -28,16 +29,6 @@ Extent extentOf(const Value& value) {
     std::ranges::for_each(value.list(), include);
     std::ranges::for_each(value.map(), include, &Value::Map::value_type::second);
     return extent;
-}
-
-const Value& constants() {
-    static const Value all = Value::Map{
-        {"cv2.INTER_NEAREST", 0},       {"cv2.INTER_LINEAR", 1},    {"cv2.INTER_CUBIC", 2},
-        {"cv2.INTER_AREA", 3},          {"cv2.INTER_LANCZOS4", 4},  {"cv2.INTER_LINEAR_EXACT", 5},
-        {"cv2.INTER_NEAREST_EXACT", 6}, {"cv2.BORDER_CONSTANT", 0}, {"cv2.BORDER_REPLICATE", 1},
-        {"cv2.BORDER_REFLECT", 2},      {"cv2.BORDER_WRAP", 3},     {"cv2.BORDER_REFLECT_101", 4},
-        {"cv2.BORDER_REFLECT101", 4},   {"cv2.BORDER_DEFAULT", 4}};
-    return all;
 }
 
 class Evaluator {
@@ -158,6 +149,8 @@ private:
     Value atom() {
         if (accept("["))
             return itemsUntil("]");
+        if (at("lambda"))
+            return lambda();
         if (accept("{"))
             return entriesUntil("}");
         if (at("dict") && at("(", 1)) {
@@ -184,6 +177,19 @@ private:
             unknown();
         ++m_next;
         return number;
+    }
+
+    /// Its code is not kept.
+    Value lambda() {
+        const int line = current().line;
+        for (int depth = 0, colons = 0; m_next < m_tokens.size(); ++m_next) {
+            const bool closes = at(")") || at("]") || at("}");
+            if (depth == 0 && (closes || (colons > 0 && at(","))))
+                break;
+            depth += at("(") || at("[") || at("{") ? 1 : closes ? -1 : 0;
+            colons += at(":") ? 1 : 0;
+        }
+        return Value::Map{{std::string(functionKey), fmt("lambda_of_line_{}", line)}};
     }
 
     /// A constant, a variable with its attributes and keys, or a call.
@@ -224,7 +230,7 @@ private:
             }
             keys.insert(keys.begin(), parts.back());
         }
-        if (const Value* constant = constants().find(m_names.qualified(whole)))
+        if (const Value* constant = constantNamed(m_names.qualified(whole)))
             return *constant;
         throw Unknown(
             fmt("line {}: “{}” cannot be worked out without running the file", line, whole), whole);
@@ -306,11 +312,13 @@ private:
                 for (const auto& [key, value] : unpacked.map())
                     entries.set(key, value);
             } else {
-                if (current().kind != (closing == ")" ? Kind::Name : Kind::Text))
+                if (closing == ")" && current().kind != Kind::Name)
                     unknown();
-                const std::string& key = m_tokens[m_next++].text;
+                const Value key = closing == ")" ? Value(m_tokens[m_next++].text) : sum();
+                if (!key.isText())
+                    refuse("only text can be a key here");
                 expect(closing == ")" ? "=" : ":");
-                entries.set(key, sum());
+                entries.set(key.text(), sum());
             }
             if (!at(closing))
                 expect(",");

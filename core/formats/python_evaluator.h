@@ -14,6 +14,8 @@ namespace auglens::python {
 /// In such a map: the class's full name, and its positional arguments if it has any.
 inline constexpr std::string_view classKey = "*class";
 inline constexpr std::string_view positionalKey = "*args";
+/// A function is a map with only its name, under this key.
+inline constexpr std::string_view functionKey = "*function";
 
 /// A value that only running the file would tell. The message starts with the line.
 class Unknown : public Error {

@@ -117,6 +117,10 @@ private:
             leaveTo(statement.indent);
             if (defersFunctions && statement.tokens[0].is("def")) {
                 const auto first = next - 1;
+                if (statement.tokens.size() > 1)
+                    m_blocks.back().variables.insert_or_assign(
+                        statement.tokens[1].text,
+                        Value::Map{{std::string(functionKey), statement.tokens[1].text}});
                 next = std::find_if(next, statements.end(), [&](const Statement& each) {
                     return each.indent <= statement.indent;
                 });
@@ -199,8 +203,9 @@ private:
         tokens = tokens.subspan(1);
         const std::string package = isFrom ? takeName(tokens) + '.' : "";
         while (!tokens.empty()) {
-            if (tokens[0].is("*") && package.starts_with("albumentations"))
-                m_starred = "albumentations";
+            if (tokens[0].is("*") &&
+                (package.starts_with("albumentations") || package.starts_with("torchvision")))
+                m_starred = package.substr(0, package.find('.'));
             const std::string name = tokens[0].is("import") ? "" : takeName(tokens);
             if (name.empty()) {
                 tokens = tokens.subspan(1);
@@ -248,7 +253,8 @@ private:
     }
 
     static bool isMutable(const Value& value) {
-        return (value.isMap() && !value.find(classKey)) || (value.isList() && !value.isTuple());
+        return (value.isMap() && !value.find(classKey) && !value.find(functionKey)) ||
+               (value.isList() && !value.isTuple());
     }
 
     void forgetWhatMayChange(Tokens tokens) {
@@ -315,8 +321,11 @@ private:
 
     bool (*m_isWanted)(std::string_view);
     std::map<std::string, Known> m_given;
-    /// A pasted piece of code has no imports, and this is the alias that everyone uses.
+    /// A pasted piece of code has no imports, and these are the aliases that everyone uses.
     std::map<std::string, std::string> m_imports{{"A", "albumentations"},
+                                                 {"T", "torchvision.transforms"},
+                                                 {"transforms", "torchvision.transforms"},
+                                                 {"v2", "torchvision.transforms.v2"},
                                                  {"ToTensorV2", "albumentations.ToTensorV2"}};
     std::string m_starred;
     std::vector<Block> m_blocks{1};

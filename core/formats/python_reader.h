@@ -26,7 +26,8 @@ struct Module {
 Module readModule(std::string_view source, const Value& given = {},
                   bool (*isWanted)(std::string_view fullName) = nullptr);
 
-/// The value of one expression, which may name OpenCV's constants. Throws Error if it is not known.
+/// The value of one expression, which may name the libraries' constants. Throws Error if it is not
+/// known.
 Value evaluateText(std::string_view expression);
 
 } // namespace auglens::python

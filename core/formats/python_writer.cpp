@@ -1,5 +1,7 @@
 #include "core/formats/python_writer.h"
 
+#include "core/formats/python_constants.h"
+#include "core/formats/python_evaluator.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
 
@@ -66,6 +68,8 @@ std::string literal(const Value& value) {
                                              : fmt("float(\"{}\")", value.number());
     if (value.isText())
         return stringLiteral(value.text());
+    if (isFunction(value))
+        return value[functionKey].text();
 
     std::vector<std::string> parts;
     for (const Value& item : value.list())
@@ -76,6 +80,26 @@ std::string literal(const Value& value) {
         return "{" + join(parts) + "}";
     return value.isTuple() ? fmt("({}{})", join(parts), parts.size() == 1 ? "," : "")
                            : "[" + join(parts) + "]";
+}
+
+std::string constantOr(std::string_view prefix, const Value& value) {
+    const std::string name = nameOfConstant(prefix, value);
+    return name.empty() ? literal(value) : name;
+}
+
+bool isFunction(const Value& value) {
+    return value.map().size() == 1 && isIdentifier(value[functionKey].text());
+}
+
+std::vector<std::string> functionsIn(const Value& value) {
+    if (isFunction(value))
+        return {value[functionKey].text()};
+    std::vector<std::string> names;
+    for (const Value& item : value.list())
+        names.append_range(functionsIn(item));
+    for (const auto& [key, item] : value.map())
+        names.append_range(functionsIn(item));
+    return names;
 }
 
 std::string keyword(const std::string& name, const std::string& code) {

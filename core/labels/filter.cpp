@@ -12,18 +12,18 @@ using Kind = ObjectEvent::Kind;
 /// Albumentations' allowance in every comparison of a box.
 constexpr double epsilon = 1e-7;
 
-bool covers(const op::Crop& hole, Point point) {
-    return point.x >= hole.x && point.x < hole.x + hole.width && point.y >= hole.y &&
-           point.y < hole.y + hole.height;
-}
-
 /// The area of a box that no hole covers, and the corners of its parts.
 std::pair<double, std::vector<Point>> uncovered(const Box& box, std::vector<op::Crop> holes) {
+    std::erase_if(holes, [&](const op::Crop& hole) {
+        return hole.x >= box.x2 || hole.y >= box.y2 || hole.x + hole.width <= box.x1 ||
+               hole.y + hole.height <= box.y1;
+    });
     std::vector<double> edges{box.y1, box.y2};
     for (const op::Crop& hole : holes)
         for (const double y : {hole.y, hole.y + hole.height})
             edges.push_back(std::clamp(y, box.y1, box.y2));
     std::ranges::sort(edges);
+    edges.erase(std::ranges::unique(edges).begin(), edges.end());
     std::ranges::sort(holes, {}, &op::Crop::x);
 
     // Between two edges, the same holes cross every row.
@@ -79,6 +79,8 @@ public:
             drop(object, Kind::NoArea);
         else if (isOutside(object.box))
             drop(object, Kind::Outside);
+        else if (limits.dropsStrays && isStray(object.box))
+            drop(object, Kind::Stray);
         else if (visible < limits.minVisibility)
             drop(object, Kind::Hidden, visible, limits.minVisibility);
         else if (inside.area() < limits.minArea - epsilon)
@@ -89,11 +91,32 @@ public:
             drop(object, Kind::Low, inside.height(), limits.minHeight);
         else if (limits.maxRatio && ratio > *limits.maxRatio)
             drop(object, Kind::Elongated, ratio, *limits.maxRatio);
+        clamp(object);
+    }
+
+    void clamp(Object& object) const {
         if (object.isBoxLost)
             return;
+        const Box inside = object.box.clippedTo(m_width, m_height);
         if (inside.area() < 0.995 * object.box.area())
-            m_history.push_back({Kind::Clipped, object.source, object.piece, visible});
+            m_history.push_back(
+                {Kind::Clipped, object.source, object.piece, inside.area() / object.box.area()});
         object.box = inside;
+    }
+
+    void speckle(Object& object, const Image& dropped) const {
+        if (object.isBoxLost)
+            return;
+        const Box inside = object.box.clippedTo(m_width, m_height);
+        const int left = std::ceil(inside.x1);
+        const int right = std::min<int>(inside.x2 + 1, m_width);
+        double area = 0;
+        for (int y = std::ceil(inside.y1); y <= inside.y2 && y < m_height && left < right; ++y)
+            area += std::count(dropped.row(y) + left, dropped.row(y) + right, std::byte{0});
+        if (area < m_rules.boxes->minArea)
+            drop(object, Kind::Small, area, m_rules.boxes->minArea);
+        else if (area / object.box.area() < m_rules.boxes->minVisibility)
+            drop(object, Kind::Hidden, area / object.box.area(), m_rules.boxes->minVisibility);
     }
 
     void cover(Object& object, std::span<const op::Crop> holes) const {
@@ -148,6 +171,12 @@ private:
         return box.x2 <= 0 || box.y2 <= 0 || box.x1 >= m_width || box.y1 >= m_height;
     }
 
+    /// In float32, as a tensor holds it.
+    bool isStray(const Box& box) const {
+        return box.x1 < 0 || box.y1 < 0 || static_cast<float>(box.x2) > m_width ||
+               static_cast<float>(box.y2) > m_height;
+    }
+
     void drop(Object& object, Kind why, double value = 0, double limit = 0) const {
         object.isBoxLost = true;
         settle(object);
@@ -181,6 +210,13 @@ void coverObjects(Objects& objects, std::span<const op::Crop> holes, const Label
         Filter(rules, width, height, history).cover(object, holes);
 }
 
+void speckleObjects(Objects& objects, const Image& dropped, const LabelRules& rules,
+                    History& history) {
+    for (Object& object : objects.list)
+        Filter(rules, dropped.info().width, dropped.info().height, history)
+            .speckle(object, dropped);
+}
+
 void followMotion(Objects& objects, const Motion& motion, const LabelRules& rules,
                   History& history) {
     const auto known = std::ssize(objects.list);
@@ -199,9 +235,12 @@ void followMotion(Objects& objects, const Motion& motion, const LabelRules& rule
             filter.box(object, {});
         else if (motion.dropsBoxesOutside)
             filter.dropIfOutside(object);
+        else if (motion.clampsBoxes)
+            filter.clamp(object);
         filter.settle(object);
         if (isNew && !object.isLost)
-            history.push_back({Kind::Reflected, object.source, object.piece});
+            history.push_back(
+                {motion.bend.box ? Kind::Split : Kind::Reflected, object.source, object.piece});
     }
     const auto unseen =
         std::ranges::remove_if(objects.list.begin() + known, objects.list.end(), &Object::isLost);

@@ -17,6 +17,8 @@ struct LabelRules {
         std::optional<double> maxRatio;
         /// If not, only at the end.
         bool afterEachStage = true;
+        /// A box that reaches past the image is dropped, and not clipped.
+        bool dropsStrays = false;
     };
     struct Keypoints {
         bool removesInvisible = true;
@@ -37,6 +39,10 @@ void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int
 /// the holes leave of it, and a keypoint in a hole is lost.
 void coverObjects(Objects& objects, std::span<const op::Crop> holes, const LabelRules& rules,
                   int width, int height, History& history);
+
+/// The same for single pixels, those that are not 0 in `dropped`: boxes only meet the thresholds.
+void speckleObjects(Objects& objects, const Image& dropped, const LabelRules& rules,
+                    History& history);
 
 /// moveObjects(), then what holds without waiting for the stage's end: labels for reference are
 /// filtered, and new pieces of which nothing is left are forgotten.

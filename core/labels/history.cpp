@@ -16,6 +16,12 @@ std::string reasonOf(const ObjectEvent& event) {
         return "outside the image";
     case Kind::NoArea:
         return "its box has no area";
+    case Kind::Shattered:
+        return "no part of its box is large enough";
+    case Kind::Stray:
+        return "its box reaches past the image";
+    case Kind::KeypointsMissed:
+        return "the library does not find them after the distortion";
     case Kind::Hidden:
         return fmt("{}% visible, threshold {:g}%", percent, 100 * event.limit);
     case Kind::Small:
@@ -40,6 +46,7 @@ std::string reasonOf(const ObjectEvent& event) {
         return "the pixels moved without it";
     case Kind::Grew:
     case Kind::Reflected:
+    case Kind::Split:
         break;
     }
     return {};
@@ -57,7 +64,10 @@ std::string describe(const ObjectEvent& event, const std::string& stage) {
                    : fmt("box area grew {:.0f}%", 100 * (event.value - 1));
     else if (event.kind == Kind::Reflected)
         what = "made by the reflecting border";
-    else if (event.kind == Kind::KeypointsLost || event.kind == Kind::KeypointsCovered)
+    else if (event.kind == Kind::Split)
+        what = "split off";
+    else if (event.kind == Kind::KeypointsLost || event.kind == Kind::KeypointsCovered ||
+             event.kind == Kind::KeypointsMissed)
         what = counted(static_cast<std::size_t>(event.value), "keypoint") + " lost";
     else if (event.kind == Kind::Mirrored)
         what = "mirrored";

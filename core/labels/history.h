@@ -13,6 +13,8 @@ struct ObjectEvent {
         Outside,
         NoArea,
         Covered,
+        Shattered,
+        Stray,
         Hidden, ///< `value` is the visible share, and `limit` the threshold, as for the next four
         Small,
         Narrow,
@@ -23,8 +25,10 @@ struct ObjectEvent {
         PartlyCovered,    ///< the same
         Grew,             ///< `value` is the factor on its area, beyond that of the zoom
         Reflected,        ///< this piece was made
+        Split,            ///< the same
         KeypointsLost,    ///< `value` is how many
         KeypointsCovered, ///< the same
+        KeypointsMissed,  ///< the same
         Mirrored,         ///< its paired keypoints kept their slots
         LeftBehind,       ///< the pixels moved and it did not
     };

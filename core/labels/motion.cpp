@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace auglens {
 namespace {
@@ -39,29 +40,6 @@ Box mapped(const Affine& matrix, const Box& box, bool isEllipse = false) {
     return {x - dx, y - dy, x + dx, y + dy};
 }
 
-/// Cuts off what is outside the image, so that padding does not bring it back.
-Polygon clipped(Polygon polygon, double width, double height) {
-    const auto keep = [&](const auto& inside) {
-        Polygon kept;
-        for (std::size_t i = 0; i < polygon.size(); ++i) {
-            const Point from = polygon[i];
-            const Point to = polygon[(i + 1) % polygon.size()];
-            if (inside(from) >= 0)
-                kept.push_back(from);
-            if ((inside(from) < 0) != (inside(to) < 0)) {
-                const double share = inside(from) / (inside(from) - inside(to));
-                kept.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
-            }
-        }
-        polygon = std::move(kept);
-    };
-    keep([](Point p) { return p.x; });
-    keep([](Point p) { return p.y; });
-    keep([&](Point p) { return width - p.x; });
-    keep([&](Point p) { return height - p.y; });
-    return polygon;
-}
-
 /// From the image to one of the mirrored copies around it.
 Affine toCopy(int column, int row, const Motion& motion) {
     const auto offset = [](int cell, double length) {
@@ -72,17 +50,24 @@ Affine toCopy(int column, int row, const Motion& motion) {
 }
 
 void move(Object& object, const Motion& motion, const Affine& first) {
-    object.box = mapped(motion.boxes * first, object.box, motion.isEllipse);
+    if (!motion.bend.box)
+        object.box = mapped(motion.boxes * first, object.box, motion.isEllipse);
     const Affine forKeypoints = motion.keypoints * first;
     for (Keypoint& keypoint : object.keypoints)
-        if (keypoint.visibility > 0)
+        if (keypoint.visibility > 0 && !motion.bend.keypoints)
             keypoint.at = mapped(forKeypoints, keypoint.at);
     const Affine forPolygons = motion.pixels * first;
-    for (Polygon& polygon : object.polygons) {
-        for (Point& point : polygon)
+    for (Polygon& polygon : std::exchange(object.polygons, {})) {
+        if (motion.bend.outline) {
+            object.polygons.append_range(motion.bend.outline(polygon));
+            continue;
+        }
+        for (Point& point : object.polygons.emplace_back(std::move(polygon)))
             point = mapped(forPolygons, point);
-        polygon = clipped(std::move(polygon), motion.width, motion.height);
     }
+    // Or padding would bring back what is outside.
+    for (Polygon& polygon : object.polygons)
+        polygon = clippedTo(std::move(polygon), {0, 0, 1.0 * motion.width, 1.0 * motion.height});
     std::erase_if(object.polygons, [](const Polygon& polygon) { return polygon.size() < 3; });
 }
 
@@ -121,11 +106,75 @@ std::vector<Object> reflectedPieces(const std::vector<Object>& objects, const Mo
     return pieces;
 }
 
+void bendKeypoints(std::vector<Object>& objects, const Bend& bend, History& history) {
+    std::vector<Keypoint*> present;
+    std::vector<std::ptrdiff_t> counts;
+    for (Object& object : objects) {
+        counts.push_back(std::ranges::count_if(object.keypoints, &Keypoint::isPresent));
+        for (Keypoint& keypoint : object.keypoints)
+            if (keypoint.isPresent())
+                present.push_back(&keypoint);
+    }
+    if (present.empty())
+        return;
+    bend.keypoints(present);
+    for (auto before = counts.begin(); const Object& object : objects)
+        if (const double lost =
+                *before++ - std::ranges::count_if(object.keypoints, &Keypoint::isPresent);
+            lost > 0)
+            history.push_back({Kind::KeypointsMissed, object.source, object.piece, lost});
+}
+
+/// The object keeps the first part; the others become pieces that have nothing but their box.
+void bendBox(Object& object, const Bend& bend, std::vector<Object>& pieces, History& history) {
+    const std::vector<Box> parts = bend.box(object.box);
+    if (!parts.empty())
+        object.box = parts.front();
+    else if (!std::exchange(object.isBoxLost, true))
+        history.push_back({Kind::Shattered, object.source, object.piece});
+    for (std::size_t part = 1; part < parts.size() && !object.isBoxLost; ++part) {
+        if (pieces.size() >= maxObjects)
+            throw std::length_error(fmt("the boxes split past the limit of {}", maxObjects));
+        Object& piece = pieces.emplace_back(object);
+        piece.box = parts[part];
+        piece.polygons.clear();
+        for (Keypoint& keypoint : piece.keypoints)
+            keypoint.visibility = 0;
+    }
+}
+
 bool reflects(op::Border border) {
     return border == op::Border::Reflect || border == op::Border::Reflect101;
 }
 
 } // namespace
+
+bool covers(const op::Crop& rectangle, Point point) {
+    return point.x >= rectangle.x && point.x < rectangle.x + rectangle.width &&
+           point.y >= rectangle.y && point.y < rectangle.y + rectangle.height;
+}
+
+Polygon clippedTo(Polygon polygon, const Box& bounds) {
+    const auto keep = [&](const auto& inside) {
+        Polygon kept;
+        for (std::size_t i = 0; i < polygon.size(); ++i) {
+            const Point from = polygon[i];
+            const Point to = polygon[(i + 1) % polygon.size()];
+            if (inside(from) >= 0)
+                kept.push_back(from);
+            if ((inside(from) < 0) != (inside(to) < 0)) {
+                const double share = inside(from) / (inside(from) - inside(to));
+                kept.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+            }
+        }
+        polygon = std::move(kept);
+    };
+    keep([&](Point p) { return p.x - bounds.x1; });
+    keep([&](Point p) { return p.y - bounds.y1; });
+    keep([&](Point p) { return bounds.x2 - p.x; });
+    keep([&](Point p) { return bounds.y2 - p.y; });
+    return polygon;
+}
 
 Motion::Copies copiesUnder(const Affine& matrix, int width, int height) {
     const Box image{0, 0, static_cast<double>(width), static_cast<double>(height)};
@@ -152,37 +201,37 @@ Motion Motion::of(const Op& op, const ImageInfo& before) {
         alike(Affine::shift(0.5, 0.5) * matrix * Affine::shift(-0.5, -0.5));
         motion.keypoints = matrix;
     };
+    const auto stretched = [&] {
+        alike(Affine::scale(after.width / width, after.height / height));
+    };
     std::visit(
-        Overloaded{[&](const op::Crop& crop) { alike(Affine::shift(-crop.x, -crop.y)); },
-                   [&](const op::Resize&) {
-                       alike(Affine::scale(after.width / width, after.height / height));
-                   },
-                   [&](const op::Flip& flip) {
-                       const Affine mirrors =
-                           Affine::shift(flip.columns ? after.width - 1 : 0,
-                                         flip.rows ? after.height - 1 : 0) *
-                           Affine::scale(flip.columns ? -1 : 1, flip.rows ? -1 : 1);
-                       byIndex(flip.transposes ? mirrors * Affine{0, 1, 0, 1, 0, 0} : mirrors);
-                   },
-                   [&](const op::Pad& pad) {
-                       alike(Affine::shift(pad.left, pad.top));
-                       if (!reflects(pad.border))
-                           return;
-                       motion.dropsBoxesOutside = motion.dropsKeypointsOutside = true;
-                       motion.boxCopies = motion.keypointCopies = {
-                           std::ceil(pad.left / width), std::ceil(pad.right / width),
-                           std::ceil(pad.top / height), std::ceil(pad.bottom / height)};
-                   },
-                   [&](const op::Warp& warp) {
-                       byIndex(warp.matrix);
-                       motion.dropsBoxesOutside = true;
-                       if (!reflects(warp.border))
-                           return;
-                       motion.boxCopies = copiesUnder(motion.boxes, before.width, before.height);
-                       motion.keypointCopies =
-                           copiesUnder(motion.keypoints, before.width, before.height);
-                   },
-                   [](const auto&) {}},
+        Overloaded{
+            [&](const op::Crop& crop) { alike(Affine::shift(-crop.x, -crop.y)); },
+            [&](const op::Resize&) { stretched(); }, [&](const op::Resample&) { stretched(); },
+            [&](const op::Flip& flip) {
+                const Affine mirrors = Affine::shift(flip.columns ? after.width - 1 : 0,
+                                                     flip.rows ? after.height - 1 : 0) *
+                                       Affine::scale(flip.columns ? -1 : 1, flip.rows ? -1 : 1);
+                byIndex(flip.transposes ? mirrors * Affine{0, 1, 0, 1, 0, 0} : mirrors);
+            },
+            [&](const op::Pad& pad) {
+                alike(Affine::shift(pad.left, pad.top));
+                if (!reflects(pad.border))
+                    return;
+                motion.dropsBoxesOutside = motion.dropsKeypointsOutside = true;
+                motion.boxCopies = motion.keypointCopies = {
+                    std::ceil(pad.left / width), std::ceil(pad.right / width),
+                    std::ceil(pad.top / height), std::ceil(pad.bottom / height)};
+            },
+            [&](const op::Warp& warp) {
+                byIndex(warp.matrix);
+                motion.dropsBoxesOutside = true;
+                if (!reflects(warp.border))
+                    return;
+                motion.boxCopies = copiesUnder(motion.boxes, before.width, before.height);
+                motion.keypointCopies = copiesUnder(motion.keypoints, before.width, before.height);
+            },
+            [](const auto&) {}},
         op);
     return motion;
 }
@@ -194,14 +243,19 @@ void moveObjects(Objects& objects, const Motion& motion, History& history) {
     for (Object& object : objects.list) {
         const double zoomedArea = object.box.area() * std::abs(determinant);
         move(object, motion, {});
+        if (motion.bend.box)
+            bendBox(object, motion.bend, pieces, history);
         lastPiece[object.source] = std::max(lastPiece[object.source], object.piece);
-        if (!object.isBoxLost && zoomedArea > 0 && object.box.area() >= notableGrowth * zoomedArea)
+        if (!object.isBoxLost && !motion.bend.box && zoomedArea > 0 &&
+            object.box.area() >= notableGrowth * zoomedArea)
             history.push_back(
                 {Kind::Grew, object.source, object.piece, object.box.area() / zoomedArea});
         if (!object.isLost && determinant < 0 && !objects.classOf(object).flipPairs.empty() &&
             std::ranges::any_of(object.keypoints, &Keypoint::isPresent))
             history.push_back({Kind::Mirrored, object.source, object.piece});
     }
+    if (motion.bend.keypoints)
+        bendKeypoints(objects.list, motion.bend, history);
     for (Object& piece : pieces) {
         piece.piece = ++lastPiece[piece.source];
         objects.list.push_back(std::move(piece));

@@ -4,7 +4,18 @@
 #include "core/ops/op.h"
 #include "core/sample/objects.h"
 
+#include <functional>
+
 namespace auglens {
+
+/// Moves labels where a matrix cannot; see bends.h. Each part that is set takes its matrix's place.
+struct Bend {
+    /// Its parts; there may be none.
+    std::function<std::vector<Box>(const Box&)> box;
+    /// Gets all that are present, in order, and may mark some as lost.
+    std::function<void(std::span<Keypoint* const>)> keypoints;
+    std::function<std::vector<Polygon>(const Polygon&)> outline;
+};
 
 /// How one op moves labels. A transform changes the parts in which its library differs.
 struct Motion {
@@ -19,6 +30,7 @@ struct Motion {
     op::Affine boxes;
     /// Flips and warps take a keypoint as a pixel's index, and resizing as a position.
     op::Affine keypoints;
+    Bend bend;
 
     /// A turned box encloses its inscribed ellipse instead of its corners.
     bool isEllipse = false;
@@ -32,14 +44,20 @@ struct Motion {
     /// What ends up wholly outside is dropped at once, whatever the filter says.
     bool dropsBoxesOutside = false;
     bool dropsKeypointsOutside = false;
+    /// Boxes are cut to the image, and kept even if nothing is left of them.
+    bool clampsBoxes = false;
 
     static Motion of(const Op& op, const ImageInfo& before);
 };
 
+bool covers(const op::Crop& rectangle, Point point);
+/// Cuts off what is outside.
+Polygon clippedTo(Polygon polygon, const Box& bounds);
+
 /// The copies that cover both the image and where `matrix` takes it.
 Motion::Copies copiesUnder(const op::Affine& matrix, int width, int height);
 
-/// Moves every object and adds the reflected pieces; filtering comes after. Throws
+/// Moves every object and adds the reflected and the split pieces; filtering comes after. Throws
 /// std::length_error past maxObjects.
 void moveObjects(Objects& objects, const Motion& motion, History& history);
 

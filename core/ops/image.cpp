@@ -25,6 +25,13 @@ std::string_view nameOf(DType dtype) {
     return names[static_cast<int>(dtype)];
 }
 
+std::optional<DType> dtypeNamed(std::string_view name) {
+    for (const DType dtype : {DType::UInt8, DType::UInt16, DType::Float32, DType::Float64})
+        if (nameOf(dtype) == name)
+            return dtype;
+    return std::nullopt;
+}
+
 std::string_view nameOf(Layout layout) {
     constexpr std::array names{"HW", "HWC", "CHW"};
     return names[static_cast<int>(layout)];

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -31,10 +32,24 @@ constexpr PerChannel everyChannel(double value) {
 std::size_t bytesOf(DType dtype);
 /// NumPy's name.
 std::string_view nameOf(DType dtype);
+std::optional<DType> dtypeNamed(std::string_view name);
 std::string_view nameOf(Layout layout);
 bool isFloat(DType dtype);
 /// White by convention: 255, 65535 or 1.
 float fullScale(DType dtype);
+
+/// Calls `work` with a zero of the type that `dtype` names.
+template <class Work>
+void withTypeOf(DType dtype, const Work& work) {
+    if (dtype == DType::UInt8)
+        work(std::uint8_t{});
+    else if (dtype == DType::UInt16)
+        work(std::uint16_t{});
+    else if (dtype == DType::Float32)
+        work(0.0F);
+    else
+        work(0.0);
+}
 
 /// All that planning knows about an image.
 struct ImageInfo {

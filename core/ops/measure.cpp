@@ -42,22 +42,41 @@ op::Linear normalisation(const op::Measured& measured, const Statistics& statist
     return linear;
 }
 
+op::Linear overFullRange(const Statistics& statistics, DType dtype) {
+    op::Linear linear = op::Linear::adjust(dtype, 1, 0);
+    for (std::size_t channel = 0; channel < statistics.size(); ++channel) {
+        const auto minimum = static_cast<float>(statistics[channel].minimum);
+        if (const float spread = static_cast<float>(statistics[channel].maximum) - minimum;
+            spread > 0) {
+            linear.subtract[channel] = minimum;
+            linear.divide[channel] = spread * (1 / fullScale(dtype));
+        }
+    }
+    return linear;
+}
+
 } // namespace
 
 Measurement measurementFor(const op::Measured& measured) {
     if (measured.rule == Rule::ContrastAboutGrey)
         return Measurement::GreyMean;
-    return measured.rule == Rule::Stretch ? Measurement::Extremes : Measurement::Moments;
+    if (measured.rule == Rule::ContrastAboutTruncatedGrey)
+        return Measurement::TruncatedGreyMean;
+    return measured.rule == Rule::Stretch || measured.rule == Rule::FullRange
+               ? Measurement::Extremes
+               : Measurement::Moments;
 }
 
 op::Linear resolve(const op::Measured& measured, const Statistics& statistics,
                    const ImageInfo& input) {
     if (measured.rule == Rule::Standardise || measured.rule == Rule::Stretch)
         return normalisation(measured, statistics);
+    if (measured.rule == Rule::FullRange)
+        return overFullRange(statistics, input.dtype);
 
     const double mean = pooled(statistics).mean;
     double gain = measured.gain;
-    double offset = mean * (measured.rule == Rule::ContrastAboutGrey ? 1 - gain : measured.share);
+    double offset = mean * (isOfGrey(measurementFor(measured)) ? 1 - gain : measured.share);
     if (measured.rule == Rule::ContrastAboutGrey && gain == 0 && !isFloat(input.dtype))
         offset += 0.5; // the flat result is the rounded mean, not the truncated one
     if (measured.rule == Rule::SafeOffsetByMean)

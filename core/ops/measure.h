@@ -14,11 +14,15 @@ using Statistics = std::vector<ChannelStatistics>;
 
 /// Which statistics a backend must gather; it may leave the others at zero.
 enum class Measurement : std::uint8_t {
-    GreyMean, ///< one entry: the mean of OpenCV's grey, or of the only channel
+    GreyMean,          ///< one entry: the mean of OpenCV's grey, or of the only channel
+    TruncatedGreyMean, ///< the same with torchvision's
     Moments,
     Extremes,
 };
 Measurement measurementFor(const op::Measured& measured);
+inline bool isOfGrey(Measurement measurement) {
+    return measurement < Measurement::Moments;
+}
 
 /// The op that `measured` amounts to on an input with these statistics.
 op::Linear resolve(const op::Measured& measured, const Statistics& statistics,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 #include <string>
 
@@ -38,19 +39,6 @@ Table identityTable() {
     return table;
 }
 
-Affine Affine::operator*(const Affine& first) const {
-    const auto [x, y] = (*this)(first.x0, first.y0);
-    return {xx * first.xx + xy * first.yx, xx * first.xy + xy * first.yy, x,
-            yx * first.xx + yy * first.yx, yx * first.xy + yy * first.yy, y};
-}
-
-Affine Affine::inverse() const {
-    const double determinant = xx * yy - xy * yx;
-    const double factor = determinant == 0 ? 0 : 1 / determinant;
-    const Affine linear{yy * factor, -xy * factor, 0, -yx * factor, xx * factor, 0};
-    return linear * shift(-x0, -y0);
-}
-
 } // namespace op
 
 namespace {
@@ -80,8 +68,9 @@ struct Describe {
     }
     void operator()(const op::Measured& measured) const {
         requireInterleaved();
-        if (measurementFor(measured) == Measurement::GreyMean && info.channels != 1)
-            (*this)(op::GreyBlend{});
+        if (const Measurement wanted = measurementFor(measured);
+            isOfGrey(wanted) && info.channels != 1)
+            (*this)(op::GreyBlend{.truncates = wanted == Measurement::TruncatedGreyMean});
         (*this)(resolve(measured, typicalStatistics(info), info));
     }
     void operator()(const op::HsvTables&) const {
@@ -93,10 +82,26 @@ struct Describe {
         require(info.channels == 3 && info.dtype == DType::Float32,
                 "OpenCV converts only three channels of uint8 or float32 to HSV");
     }
-    void operator()(const op::GreyBlend&) const {
+    void operator()(const op::GreyBlend& blend) const {
         requireInterleaved();
-        require(info.channels == 3 && info.dtype != DType::Float64,
+        require(info.channels == 3 && (blend.truncates || info.dtype != DType::Float64),
                 "OpenCV converts only three channels of uint8, uint16 or float32 to grey");
+    }
+    void operator()(const op::Grey& grey) const {
+        requireInterleaved();
+        require(grey.method != op::Grey::Method::Lightness ||
+                    (info.channels == 3 && info.dtype == DType::UInt8),
+                "Lab needs 8-bit RGB");
+        info.channels = 1;
+        info.layout = Layout::HW;
+        if (grey.method == op::Grey::Method::Principal)
+            info.dtype = DType::Float32;
+    }
+    void operator()(const op::Equalise& equalise) const {
+        requireInterleaved();
+        require(info.dtype == DType::UInt8, "a histogram needs uint8");
+        require(!equalise.onLuma || info.channels == 3, "luma needs three channels");
+        require(equalise.ignored < 256, "no such level");
     }
     void operator()(const op::Channels& channels) const {
         const ImageInfo input = info;
@@ -166,13 +171,30 @@ struct Describe {
                 "WebP holds at most 16383 pixels on a side");
     }
 
-    void operator()(const op::Fill& fill) const {
-        requireInterleaved();
-        for (const op::Crop& hole : fill.holes)
-            require(std::min({hole.x, hole.y, hole.width, hole.height}) >= 0 &&
-                        hole.width <= info.width - hole.x && hole.height <= info.height - hole.y,
-                    "a hole reaches outside the image");
+    void operator()(const op::Fill& fill) const { requireInside(fill.holes); }
+    void operator()(const op::Inpaint& inpaint) const {
+        requireInside(inpaint.holes);
+        require(info.dtype == DType::UInt8 && info.channels % 2 == 1,
+                "inpainting needs 8-bit grey or RGB");
     }
+    void operator()(const op::Scatter& scatter) const {
+        requireInside(scatter.holes);
+        require(scatter.share >= 0 && scatter.share <= 1 && scatter.salt >= 0,
+                "a share runs from 0 to 1");
+    }
+    void operator()(const op::Tiles& tiles) const {
+        for (const auto& [from, x, y] : tiles.moves)
+            requireInside(std::array{from, op::Crop{x, y, from.width, from.height}});
+    }
+    void operator()(const op::Gain&) const { requireInterleaved(); }
+    void operator()(const op::SensorNoise&) const { (*this)(op::HueTurn{}); }
+    void operator()(const op::Sharpen& sharpen) const {
+        requireKernel(static_cast<int>(sharpen.weights.size()));
+        require(sharpen.style != op::Sharpen::Style::Masked || info.dtype == DType::Float32,
+                "an unsharp mask needs float32");
+    }
+    void operator()(const op::Resample& target) const { resize(target.width, target.height); }
+    void operator()(const op::Remap& remap) const { resize(remap.map.width(), remap.map.height()); }
     void operator()(const op::Pad& pad) const {
         require(std::min({pad.left, pad.top, pad.right, pad.bottom}) >= 0,
                 "padding cannot be negative");
@@ -181,13 +203,15 @@ struct Describe {
 
     void operator()(const op::Resize& target) const { resize(target.width, target.height); }
     void operator()(const op::Warp& warp) const {
-        const op::Affine& m = warp.matrix;
-        require(std::isfinite(m.xx + m.xy + m.x0 + m.yx + m.yy + m.y0), "the warp is not finite");
+        const op::Homography& m = warp.matrix;
+        require(std::isfinite(m.xx + m.xy + m.x0 + m.yx + m.yy + m.y0 + m.wx + m.wy),
+                "the warp is not finite");
         resize(warp.width, warp.height);
     }
     void operator()(const op::BoxBlur& blur) const { requireKernel(blur.size); }
     void operator()(const op::Filter& filter) const {
-        requireKernel(static_cast<int>(filter.weights.size()));
+        requireKernel(static_cast<int>(filter.across.size()));
+        requireKernel(static_cast<int>(filter.down.size()));
     }
 
     void operator()(const op::Noise& noise) const {
@@ -208,6 +232,13 @@ struct Describe {
 
     void requireInterleaved() const {
         require(info.layout != Layout::CHW, "this step needs the channels last");
+    }
+    void requireInside(std::span<const op::Crop> holes) const {
+        requireInterleaved();
+        for (const op::Crop& hole : holes)
+            require(std::min({hole.x, hole.y, hole.width, hole.height}) >= 0 &&
+                        hole.width <= info.width - hole.x && hole.height <= info.height - hole.y,
+                    "a hole reaches outside the image");
     }
     void requireKernel(int size) const {
         requireInterleaved();

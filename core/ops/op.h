@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/ops/image.h"
+#include "core/ops/geometry.h"
+#include "core/ops/source_map.h"
 
 #include <limits>
 #include <variant>
@@ -41,11 +42,13 @@ struct Linear {
 /// A Linear whose values come from statistics of its whole input; see measure.h.
 struct Measured {
     enum class Rule : std::uint8_t {
-        ContrastAboutGrey, ///< x * gain + mean grey * (1 - gain)
-        OffsetByMean,      ///< x * gain + mean * share
-        SafeOffsetByMean,  ///< the same, within the bounds of keepInRange()
-        Standardise,       ///< (x - mean) / (deviation + epsilon)
-        Stretch,           ///< (x - minimum) / (maximum - minimum + epsilon)
+        ContrastAboutGrey,          ///< x * gain + mean grey * (1 - gain)
+        ContrastAboutTruncatedGrey, ///< the same, with torchvision's grey
+        OffsetByMean,               ///< x * gain + mean * share
+        SafeOffsetByMean,           ///< the same, within the bounds of keepInRange()
+        Standardise,                ///< (x - mean) / (deviation + epsilon)
+        Stretch,                    ///< (x - minimum) / (maximum - minimum + epsilon)
+        FullRange,                  ///< each channel from black to white, unless it is flat
     };
     Rule rule = Rule::Standardise;
     double gain = 1;
@@ -63,6 +66,24 @@ Table identityTable();
 struct Tables {
     std::array<Table, maxChannels> each{};
     bool operator==(const Tables&) const = default;
+};
+
+/// Tables that come from the histograms of an 8-bit image; see histogram.h.
+struct Equalise {
+    enum class Rule : std::uint8_t {
+        OpenCv,
+        Pillow,
+        PillowFromAbove, ///< a level counts its own values among those below it
+        StretchByRank,
+        StretchLinearly,
+    };
+    Rule rule = Rule::OpenCv;
+    /// Changes only the luma of OpenCV's YCrCb, and not each channel.
+    bool onLuma = false;
+    /// For stretching: the share that is cut off at each end, and a level that is left out.
+    double cutoff = 0;
+    int ignored = -1;
+    bool operator==(const Equalise&) const = default;
 };
 
 /// What a table cannot do for other types.
@@ -103,10 +124,29 @@ struct HueTurn {
 inline constexpr std::array<float, 3> greyWeights{9798.0F / 32768, 19235.0F / 32768,
                                                   3735.0F / 32768};
 
-/// x * colour + grey * (1 - colour), with OpenCV's grey of three channels read as RGB.
+/// torchvision's, whose sum is truncated.
+inline constexpr std::array<float, 3> truncatedGreyWeights{0.2989F, 0.587F, 0.114F};
+
+/// x * colour + grey * (1 - colour), with three channels read as RGB.
 struct GreyBlend {
     double colour = 1;
+    /// As torchvision does, in the grey and in the result, which it also clips. Else as OpenCV
+    /// does.
+    bool truncates = false;
     bool operator==(const GreyBlend&) const = default;
+};
+
+/// One channel out of all, truncated.
+struct Grey {
+    enum class Method : std::uint8_t {
+        Lightness, ///< of OpenCV's Lab, on 8-bit RGB
+        MidRange,
+        Mean,
+        Maximum,
+        Principal, ///< along OpenCV's first principal component, as float32
+    };
+    Method method = Method::Mean;
+    bool operator==(const Grey&) const = default;
 };
 
 /// Output channel i is input channel source[i].
@@ -163,35 +203,53 @@ struct Resize {
     int width = 0;
     int height = 0;
     Interpolation interpolation = Interpolation::Linear;
+    /// If above 0, the factor on both axes that positions follow, in place of the sizes' ratio.
+    double scale = 0;
     bool operator==(const Resize&) const = default;
 };
 
-/// x' = xx * x + xy * y + x0, and likewise for y.
-struct Affine {
-    double xx = 1, xy = 0, x0 = 0;
-    double yx = 0, yy = 1, y0 = 0;
-
-    static Affine shift(double x, double y) { return {.x0 = x, .y0 = y}; }
-    static Affine scale(double x, double y) { return {.xx = x, .yy = y}; }
-    /// `first`, then this.
-    Affine operator*(const Affine& first) const;
-    std::array<double, 2> operator()(double x, double y) const {
-        return {xx * x + xy * y + x0, yx * x + yy * y + y0};
-    }
-    /// All zeros if there is none, as in OpenCV.
-    Affine inverse() const;
-    bool operator==(const Affine&) const = default;
+/// PyTorch's resize: along the rows and then the columns, with 8 bits rounded after each. It has no
+/// Area and no LinearExact, and Lanczos only with antialiasing.
+struct Resample {
+    int width = 0;
+    int height = 0;
+    Interpolation interpolation = Interpolation::Linear;
+    bool antialiases = true;
+    bool operator==(const Resample&) const = default;
 };
 
 struct Warp {
     /// From input to output, with pixel centres at whole numbers.
-    Affine matrix;
+    Homography matrix;
     int width = 0;
     int height = 0;
     Interpolation interpolation = Interpolation::Linear;
     Border border = Border::Constant;
     PerChannel fill = everyChannel(0);
     bool operator==(const Warp&) const = default;
+};
+
+struct Remap {
+    SourceMap map;
+    Interpolation interpolation = Interpolation::Linear;
+    Border border = Border::Constant;
+    PerChannel fill = everyChannel(0);
+    /// Where linear sampling meets a constant border, torchvision blends with black and then again
+    /// with the fill.
+    bool fadesTwice = false;
+    bool operator==(const Remap&) const = default;
+};
+
+/// Puts rectangles in new places, which together cover the image.
+struct Tiles {
+    struct Move {
+        Crop from;
+        int x = 0;
+        int y = 0;
+        bool operator==(const Move&) const = default;
+    };
+    std::vector<Move> moves;
+    bool operator==(const Tiles&) const = default;
 };
 
 inline constexpr int maxKernel = 255;
@@ -202,10 +260,26 @@ struct BoxBlur {
     bool operator==(const BoxBlur&) const = default;
 };
 
-/// The same odd number of weights along both axes; the border is Reflect101.
+/// An odd number of weights along each axis; the border is Reflect101.
 struct Filter {
-    std::vector<float> weights;
+    std::vector<float> across;
+    std::vector<float> down = across;
     bool operator==(const Filter&) const = default;
+};
+
+/// x + amount * (x - blurred), clipped and truncated; the blur is a Filter of these weights.
+struct Sharpen {
+    enum class Style : std::uint8_t {
+        Inner,    ///< torchvision's: the blur counts x 4 times more, and the outer pixels stay
+        Wrapping, ///< whole numbers wrap around below 0 in x - blurred
+        Masked,   ///< on floats, faded in by the blur of where x - blurred is past the threshold
+    };
+    Style style = Style::Inner;
+    std::vector<float> weights{1, 1, 1};
+    float amount = 0;
+    /// In 8-bit levels.
+    float threshold = 0;
+    bool operator==(const Sharpen&) const = default;
 };
 
 /// A square of weights with an odd side, row by row, not mirrored; the border is Reflect101.
@@ -237,6 +311,51 @@ struct Fill {
     bool operator==(const Fill&) const = default;
 };
 
+/// OpenCV's inpainting of rectangles, on 8 bits.
+struct Inpaint {
+    std::vector<Crop> holes;
+    bool isTelea = true;
+    bool operator==(const Inpaint&) const = default;
+};
+
+/// Replaces values at random; see noise.h.
+struct Scatter {
+    enum class Kind : std::uint8_t {
+        Dropout,       ///< each pixel, or each value, becomes `fill` with the chance `share`
+        SaltAndPepper, ///< exactly `share` of the pixels become white or black
+        UniformHoles,
+        FlatHoles,   ///< one uniform colour in each
+        NormalHoles, ///< standard normal, whatever the type's range
+    };
+    Kind kind = Kind::Dropout;
+    std::uint64_t key = 0;
+    std::vector<Crop> holes;
+    double share = 0;
+    /// The part of that share which becomes white.
+    double salt = 0;
+    bool perChannel = false;
+    PerChannel fill = everyChannel(0);
+    bool operator==(const Scatter&) const = default;
+};
+
+/// Multiplies each pixel, or each value, by a uniform factor; clipped and truncated.
+struct Gain {
+    std::uint64_t key = 0;
+    float low = 1;
+    float high = 1;
+    bool perChannel = false;
+    bool operator==(const Gain&) const = default;
+};
+
+/// On float32 RGB in HLS: normal noise on the hue, and Poisson noise on the lightness that grows
+/// with its deviation over the image.
+struct SensorNoise {
+    std::uint64_t key = 0;
+    float hueDeviation = 0;
+    float intensity = 0;
+    bool operator==(const SensorNoise&) const = default;
+};
+
 /// Adds normal noise, cut to whole levels on 8 bits, and clips to the type's range. Each value is a
 /// function of the key and its place in a grid, which is stretched linearly over the image.
 struct Noise {
@@ -260,10 +379,12 @@ struct Median {
 
 namespace auglens {
 
-using Op = std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend,
-                        op::Channels, op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize,
-                        op::Warp, op::BoxBlur, op::Filter, op::Noise, op::Median, op::Tables,
-                        op::Curve, op::Mix, op::Convolve, op::Clahe, op::Codec, op::Fill>;
+using Op =
+    std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend, op::Channels,
+                 op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize, op::Warp, op::BoxBlur,
+                 op::Filter, op::Noise, op::Median, op::Tables, op::Curve, op::Mix, op::Convolve,
+                 op::Clahe, op::Codec, op::Fill, op::Equalise, op::Grey, op::Resample, op::Remap,
+                 op::Tiles, op::Sharpen, op::Inpaint, op::Scatter, op::Gain, op::SensorNoise>;
 
 /// What `op` makes of `input`. Throws std::logic_error if the op does not fit the input or the
 /// result is past the limits, so kernels need no checks of their own.

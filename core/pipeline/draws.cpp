@@ -74,7 +74,7 @@ bool Draws::gate(double p) {
     return quantile(appliedDraw) < p;
 }
 
-double Draws::recordedNumber(std::string_view name, double drawn) {
+double Draws::number(std::string_view name, double drawn) {
     if (const Value* fixed = fixedValue(name)) {
         if (!fixed->isNumber() || !std::isfinite(fixed->number()))
             refuse(name, "a number", *fixed);
@@ -85,17 +85,18 @@ double Draws::recordedNumber(std::string_view name, double drawn) {
 }
 
 double Draws::uniform(std::string_view name, Range range, int attempt) {
-    return recordedNumber(name, std::lerp(range.low, range.high, quantile(name, attempt)));
+    return number(name, std::lerp(range.low, range.high, quantile(name, attempt)));
 }
 
 double Draws::logUniform(std::string_view name, Range range, int attempt) {
     const double exponent =
         std::lerp(std::log(range.low), std::log(range.high), quantile(name, attempt));
-    return recordedNumber(name, std::exp(exponent));
+    return number(name, std::exp(exponent));
 }
 
-int Draws::integer(std::string_view name, int low, int high, int step) {
-    int drawn = low == high ? low : low + step * pick(quantile(name), (high - low) / step + 1);
+int Draws::integer(std::string_view name, int low, int high, int step, int attempt) {
+    int drawn =
+        low == high ? low : low + step * pick(quantile(name, attempt), (high - low) / step + 1);
     if (const Value* fixed = fixedValue(name)) {
         if (!fixed->isWhole() || std::abs(fixed->number()) > 1e8)
             refuse(name, "a whole number", *fixed);
@@ -103,6 +104,10 @@ int Draws::integer(std::string_view name, int low, int high, int step) {
     }
     record(name, drawn);
     return drawn;
+}
+
+std::uint64_t Draws::pattern(std::string_view name) {
+    return keyWith(0, static_cast<std::uint64_t>(integer(name, 0, 99'999'999)));
 }
 
 bool Draws::coin(std::string_view name) {

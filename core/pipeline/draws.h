@@ -30,7 +30,7 @@ struct Steering {
     const Value* fixed = nullptr;
     /// The real library's random calls as quantiles, in its order. A transform therefore asks for
     /// quantiles in that order too.
-    const std::vector<double>* tape = nullptr;
+    std::optional<std::span<const double>> tape;
     std::optional<Sweep> sweep;
 };
 
@@ -45,7 +45,11 @@ public:
     double uniform(std::string_view name, Range range, int attempt = 0);
     double logUniform(std::string_view name, Range range, int attempt = 0);
     /// One of low, low + step, … high. If they are equal it takes no quantile, and tapes hold none.
-    int integer(std::string_view name, int low, int high, int step = 1);
+    int integer(std::string_view name, int low, int high, int step = 1, int attempt = 0);
+    /// A value that the transform has worked out from quantiles.
+    double number(std::string_view name, double drawn);
+    /// The key of a noise pattern.
+    std::uint64_t pattern(std::string_view name = "pattern");
     bool coin(std::string_view name);
     std::vector<int> permutation(std::string_view name, int count);
     /// `count` different numbers below `population`, in the order drawn.
@@ -65,13 +69,13 @@ public:
     bool gate(double p);
 
     void record(std::string_view name, Value value) { m_recorded.set(name, std::move(value)); }
+    std::size_t tapeUsed() const { return m_tapePosition; }
     const Value& recorded() const { return m_recorded; }
 
 private:
     bool isHeld(std::string_view name) const;
     const Value* fixedValue(std::string_view name) const;
     double seeded(std::string_view name, int index) const;
-    double recordedNumber(std::string_view name, double drawn);
 
     std::uint64_t m_key;
     Steering m_steering;

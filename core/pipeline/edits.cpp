@@ -19,6 +19,46 @@ auto& childrenOf(Tree& pipeline, const std::string& parent) {
     return stage->stages;
 }
 
+/// Where a container has a list with a weight for each stage, `change` keeps it in step.
+template <class Change>
+void changeWeights(Stage* container, const Change& change) {
+    if (!container || !container->args["p"].isList() ||
+        container->args["p"].list().size() != container->stages.size())
+        return;
+    Value::List weights = container->args["p"].list();
+    change(weights);
+    container->args.set("p", std::move(weights));
+}
+
+Value argumentOf(const Stage& stage, const std::string& name) {
+    const Transform* transform = findTransform(stage.type);
+    const Param* param = transform ? transform->schema.param(name) : nullptr;
+    return stage.args.find(name) || !param ? stage.args[name] : param->initial;
+}
+
+void describeArguments(const Stage& before, const Stage& after, std::vector<std::string>& changes) {
+    std::vector<std::string> names = before.args.keys();
+    for (const std::string& name : after.args.keys())
+        if (!before.args.find(name))
+            names.push_back(name);
+    for (const std::string& name : names)
+        if (const Value old = argumentOf(before, name), now = argumentOf(after, name); old != now)
+            changes.push_back(fmt("{}: {} {} → {}", after.id, name, brief(old), brief(now)));
+}
+
+/// Its container, and the nearest stage before it that `other` has after it.
+std::pair<std::string, std::string> surroundingsOf(const Pipeline& pipeline, const std::string& id,
+                                                   const Pipeline& other) {
+    const Place place = placeOf(pipeline, id);
+    const std::vector<Stage>& siblings = childrenOf(pipeline, place.parent);
+    for (std::size_t index = place.index; index-- > 0;)
+        if (findStage(other, siblings[index].id) &&
+            placeOf(other, siblings[index].id).parent == place.parent &&
+            placeOf(other, siblings[index].id).index > placeOf(other, id).index)
+            return {place.parent, siblings[index].id};
+    return {place.parent, {}};
+}
+
 } // namespace
 
 Place placeOf(const Pipeline& pipeline, std::string_view id) {
@@ -72,6 +112,9 @@ Stage newStage(std::string_view type) {
 std::string insertStage(Pipeline& pipeline, const Place& place, Stage stage) {
     std::vector<Stage>& siblings = childrenOf(pipeline, place.parent);
     const auto index = static_cast<std::ptrdiff_t>(std::min(place.index, siblings.size()));
+    changeWeights(findStage(pipeline, place.parent), [&](Value::List& weights) {
+        weights.insert(weights.begin() + index, weights.empty() ? Value(1) : Value(weights.back()));
+    });
     const auto inserted = siblings.insert(siblings.begin() + index, std::move(stage));
     assignMissingIds(pipeline);
     requireWithinLimits(pipeline);
@@ -89,6 +132,9 @@ std::string duplicateStage(Pipeline& pipeline, std::string_view id) {
 Stage removeStage(Pipeline& pipeline, std::string_view id) {
     const Place place = placeOf(pipeline, id);
     std::vector<Stage>& siblings = childrenOf(pipeline, place.parent);
+    changeWeights(findStage(pipeline, place.parent), [&](Value::List& weights) {
+        weights.erase(weights.begin() + static_cast<std::ptrdiff_t>(place.index));
+    });
     Stage removed = std::move(siblings[place.index]);
     siblings.erase(siblings.begin() + static_cast<std::ptrdiff_t>(place.index));
     return removed;
@@ -101,6 +147,56 @@ void moveStage(Pipeline& pipeline, std::string_view id, Place place) {
     if (from.parent == place.parent && from.index < place.index)
         --place.index;
     insertStage(pipeline, place, removeStage(pipeline, id));
+}
+
+void replaceStage(Pipeline& pipeline, std::string_view id, Stage stage) {
+    const Place place = placeOf(pipeline, id);
+    Stage& old = childrenOf(pipeline, place.parent)[place.index];
+    old.type = std::move(stage.type);
+    old.args = std::move(stage.args);
+    if (old.stages.empty())
+        old.stages = std::move(stage.stages);
+    assignMissingIds(pipeline);
+    requireWithinLimits(pipeline);
+}
+
+void removeDisabled(std::vector<Stage>& stages) {
+    std::erase_if(stages, [](const Stage& stage) { return !stage.enabled; });
+    for (Stage& stage : stages) {
+        changeWeights(&stage, [&](Value::List& weights) {
+            for (std::size_t place = weights.size(); place-- > 0;)
+                if (!stage.stages[place].enabled)
+                    weights.erase(weights.begin() + static_cast<std::ptrdiff_t>(place));
+        });
+        removeDisabled(stage.stages);
+    }
+}
+
+std::vector<std::string> changesBetween(Pipeline before, Pipeline after) {
+    removeDisabled(before.stages);
+    removeDisabled(after.stages);
+    std::vector<std::string> changes;
+    describeArguments({.args = before.input}, {.id = "input", .args = after.input}, changes);
+    forEachStage(before.stages, [&](const Stage& stage) {
+        if (!findStage(after, stage.id))
+            changes.push_back(stage.id + ": removed");
+    });
+    forEachStage(after.stages, [&](const Stage& stage) {
+        const Stage* old = findStage(before, stage.id);
+        if (!old || old->type != stage.type) {
+            changes.push_back(
+                fmt("{}: {} {}", stage.id, old ? "now" : "added,", shortName(stage.type)));
+            return;
+        }
+        describeArguments(*old, stage, changes);
+        const auto [parent, overtaken] = surroundingsOf(after, stage.id, before);
+        if (parent != placeOf(before, stage.id).parent)
+            changes.push_back(fmt("{}: moved {}", stage.id,
+                                  parent.empty() ? "to the top level" : "into " + parent));
+        else if (!overtaken.empty())
+            changes.push_back(fmt("{}: now after {}", stage.id, overtaken));
+    });
+    return changes;
 }
 
 bool holdsStages(const Stage& stage) {

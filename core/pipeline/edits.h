@@ -30,6 +30,13 @@ Stage removeStage(Pipeline& pipeline, std::string_view id);
 /// `place` is counted before the stage is taken out.
 void moveStage(Pipeline& pipeline, std::string_view id, Place place);
 
+/// Takes the type and the arguments, and the stages inside if there were none.
+void replaceStage(Pipeline& pipeline, std::string_view id, Stage stage);
+void removeDisabled(std::vector<Stage>& stages);
+
+/// A sentence for each difference, as far as it matters to training.
+std::vector<std::string> changesBetween(Pipeline before, Pipeline after);
+
 /// Whether stages can be put inside this one.
 bool holdsStages(const Stage& stage);
 

@@ -6,10 +6,18 @@
 #include <stdexcept>
 
 namespace auglens {
+namespace {
+
+/// Holds the draws of each run, for a stage that ran more than once.
+constexpr std::string_view repeatedRuns = "runs";
+/// Repeats multiply through nested containers.
+constexpr std::size_t mostRuns = 100;
+
+} // namespace
 
 PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std::string& name,
                          const PlanOptions& options)
-    : m_planner(planner), m_options(options) {
+    : m_planner(planner), m_options(options), m_visits(planner.stages().size()) {
     m_plan.sampleName = name;
     m_plan.seed = options.seed.value_or(planner.pipeline().seed);
     m_plan.epoch = options.epoch;
@@ -100,6 +108,8 @@ void PlanBuilder::filterLabels(std::size_t index, const LabelRules& rules, Momen
 /// Gives a stage and all inside it an outcome that changes nothing, until they are run.
 void PlanBuilder::markSubtree(std::size_t index, Outcome outcome) {
     for (std::size_t inner = index; inner < m_planner.stages()[index].end; ++inner) {
+        if (m_visits[inner].count > 0)
+            continue;
         Step& step = m_plan.steps[inner];
         step.outcome = m_planner.stages()[inner].enabled ? outcome : Outcome::Disabled;
         step.inDoubt = m_inDoubt;
@@ -111,7 +121,9 @@ bool PlanBuilder::leadsToHeld(std::size_t index) const {
     return index <= m_heldIndex && m_heldIndex < m_planner.stages()[index].end;
 }
 
-Steering PlanBuilder::steeringFor(const Stage& stage) const {
+Steering PlanBuilder::steeringFor(std::size_t index) const {
+    const Stage& stage = *m_planner.stages()[index].stage;
+    const Visits& visits = m_visits[index];
     Steering steering{.sweep = m_options.sweep};
     if (m_options.hold && m_options.hold->stage == stage.id) {
         steering.held = m_options.hold->draws;
@@ -120,7 +132,10 @@ Steering PlanBuilder::steeringFor(const Stage& stage) const {
     if (const auto found = m_options.replay.find(stage.id); found != m_options.replay.end()) {
         const StageReplay& replay = found->second;
         steering.fixed = &replay.draws;
-        steering.tape = replay.tape ? &*replay.tape : nullptr;
+        if (const Value::List& runs = replay.draws[repeatedRuns].list(); visits.count < runs.size())
+            steering.fixed = &runs[visits.count];
+        if (replay.tape)
+            steering.tape = std::span(*replay.tape).subspan(visits.tapeUsed);
     } else if (m_options.pins == Pins::Use) {
         steering.fixed = &stage.pin;
     }
@@ -161,23 +176,52 @@ void PlanBuilder::run(std::size_t index, const Scope& scope, Gate gate) {
     step.after = snapshot();
 }
 
-bool PlanBuilder::passesGate(const ResolvedStage& stage, Draws& draws, Gate gate) const {
+void PlanBuilder::recordVisit(std::size_t index, const Draws& draws, bool hasRun) {
+    Step& step = m_plan.steps[index];
+    Visits& visits = m_visits[index];
+    visits.tapeUsed += draws.tapeUsed();
+    if (visits.count++ == 0) {
+        step.draws = draws.recorded();
+        return;
+    }
+    const auto withGate = [](Value values, bool applied) {
+        values.set(appliedDraw, applied);
+        return values;
+    };
+    Value::List runs = visits.count > 2
+                           ? step.draws[repeatedRuns].list()
+                           : Value::List{withGate(step.draws, step.outcome == Outcome::Applied)};
+    runs.push_back(withGate(draws.recorded(), hasRun));
+    step.draws = Value::Map{{std::string(repeatedRuns), std::move(runs)}};
+}
+
+bool PlanBuilder::passesGate(std::size_t index, Draws& draws, Gate gate) const {
+    const ResolvedStage& stage = m_planner.stages()[index];
     const Schema& schema = stage.transform->schema;
     if (gate == Gate::Held || schema.gating == Schema::Gating::Never || !schema.param("p") ||
         (gate == Gate::Forced && schema.gating == Schema::Gating::Usual))
         return true;
     // Albumentations spends a random call on a certain outcome only in its containers.
-    const bool certain = stage.p <= 0 || stage.p >= 1;
-    const bool taped = steeringFor(*stage.stage).tape != nullptr;
-    return certain && taped && !schema.isContainer ? stage.p >= 1 : draws.gate(stage.p);
+    const bool isFree = (stage.p <= 0 || stage.p >= 1) && !schema.isContainer &&
+                        schema.gating == Schema::Gating::Usual && steeringFor(index).tape;
+    return isFree ? stage.p >= 1 : draws.gate(stage.p);
 }
 
 Outcome PlanBuilder::perform(std::size_t index, const Scope& scope, Gate gate) {
     const ResolvedStage& resolved = m_planner.stages()[index];
     const Schema& schema = resolved.transform->schema;
-    Draws draws(keyWith(m_key, resolved.stage->id), steeringFor(*resolved.stage));
-    if (!passesGate(resolved, draws, gate))
-        return Outcome::Skipped;
+    if (const auto* picture = m_sample.get<Raster>(item::image);
+        picture && resolved.getsTensor && picture->info.storage == Storage::Array)
+        append(*m_sample.get<Raster>(item::image), op::Relayout{Layout::CHW, Storage::Tensor});
+    const std::uint64_t key = keyWith(m_key, resolved.stage->id);
+    const std::size_t earlier = m_visits[index].count;
+    if (earlier >= mostRuns)
+        throw std::length_error(fmt("the stage repeats past the limit of {} times", mostRuns));
+    Draws draws(earlier == 0 ? key : keyWith(key, earlier), steeringFor(index));
+    if (!passesGate(index, draws, gate)) {
+        recordVisit(index, draws, false);
+        return m_plan.steps[index].outcome;
+    }
 
     // Draws are pure, so planning again for each further image gives it the same ones.
     if (!schema.isContainer && std::ranges::contains(schema.touches, Target::Image)) {
@@ -190,7 +234,7 @@ Outcome PlanBuilder::perform(std::size_t index, const Scope& scope, Gate gate) {
         }
     }
     StageContext(*this, index, scope, draws).plan();
-    m_plan.steps[index].draws = draws.recorded();
+    recordVisit(index, draws, true);
     return Outcome::Applied;
 }
 

@@ -21,11 +21,18 @@ private:
         Problem problem;
     };
 
+    /// A container may run a stage more than once.
+    struct Visits {
+        std::size_t count = 0;
+        std::size_t tapeUsed = 0;
+    };
+
     void run(std::size_t index, const Scope& scope, Gate gate);
     Outcome perform(std::size_t index, const Scope& scope, Gate gate);
-    bool passesGate(const ResolvedStage& stage, Draws& draws, Gate gate) const;
+    bool passesGate(std::size_t index, Draws& draws, Gate gate) const;
     void interrupt(std::size_t index, Interruption interruption);
-    Steering steeringFor(const Stage& stage) const;
+    Steering steeringFor(std::size_t index) const;
+    void recordVisit(std::size_t index, const Draws& draws, bool hasRun);
     bool leadsToHeld(std::size_t index) const;
     void markSubtree(std::size_t index, Outcome outcome);
     const SnapshotPtr& snapshot();
@@ -38,6 +45,7 @@ private:
     const Planner& m_planner;
     const PlanOptions& m_options;
     Plan m_plan;
+    std::vector<Visits> m_visits;
     Sample m_sample;
     ImageInfo m_image;
     ObjectsPtr m_objects;

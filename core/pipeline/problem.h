@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/pipeline/pipeline.h"
+
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +24,8 @@ struct Problem {
     std::string message;
     /// The stage's id; empty for the pipeline as a whole.
     std::string stage;
+    /// What to put in the stage's place, if that is known.
+    std::optional<Stage> fix;
 
     bool operator==(const Problem&) const = default;
 };

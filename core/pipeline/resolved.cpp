@@ -1,10 +1,12 @@
 #include "core/pipeline/resolved.h"
 
 #include "core/support/text.h"
+#include "core/transforms/albumentations/migration.h"
 #include "core/transforms/catalogue.h"
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace auglens {
 namespace {
@@ -38,7 +40,7 @@ void examine(ResolvedStage& resolved) {
                                      "This is not a container, so it cannot hold other stages."});
     if (refusalIn(resolved.problems).empty()) {
         const Args args(schema.params, stage.args);
-        if (schema.param("p"))
+        if (schema.param("p") && args["p"].isNumber())
             resolved.p = args.number("p");
         if (resolved.transform->review)
             resolved.problems.append_range(resolved.transform->review(args));
@@ -62,12 +64,43 @@ void shareOut(ResolvedStage& container) {
     }
 }
 
+/// A container whose `p` is a list has a weight for each place in it.
+void takeListedWeights(ResolvedStage& container) {
+    const Stage& stage = *container.stage;
+    const Value::List& weights = stage.args["p"].list();
+    if (!container.transform || !container.refusal.empty() || !stage.args["p"].isList())
+        return;
+    if (weights.size() != stage.stages.size()) {
+        container.refusal = fmt("“p” has {} for {}.", counted(weights.size(), "weight"),
+                                counted(stage.stages.size(), "stage"));
+        container.problems.push_back({Severity::Error, "invalid-argument", container.refusal});
+        return;
+    }
+    container.shares.clear();
+    for (std::size_t place = 0; place < weights.size(); ++place)
+        if (stage.stages[place].enabled)
+            container.shares.push_back(weights[place].number());
+}
+
+void findWhoGetsTensors(std::vector<ResolvedStage>& all) {
+    bool needsArray = false;
+    for (ResolvedStage& resolved : all | std::views::reverse) {
+        if (!resolved.enabled || !resolved.transform)
+            continue;
+        const Accepts accepts = resolved.transform->schema.accepts;
+        if (accepts == Accepts::Array || accepts == Accepts::AnythingToConvert)
+            needsArray = true;
+        resolved.getsTensor = !needsArray && accepts == Accepts::TensorOrPillow;
+    }
+}
+
 std::size_t append(const Stage& stage, int depth, bool enabled, std::vector<ResolvedStage>& all) {
     ResolvedStage resolved{.stage = &stage,
                            .transform = findTransform(stage.type),
                            .depth = depth,
                            .enabled = enabled && stage.enabled};
     examine(resolved);
+    albumentations::explainVersion1(stage, resolved.problems);
     const std::size_t index = all.size();
     all.emplace_back();
     for (const Stage& child : stage.stages) {
@@ -81,6 +114,7 @@ std::size_t append(const Stage& stage, int depth, bool enabled, std::vector<Reso
                                           : all[childIndex].p);
         }
     }
+    takeListedWeights(resolved);
     shareOut(resolved);
     resolved.end = all.size();
     for (Problem& problem : resolved.problems)
@@ -95,6 +129,7 @@ std::vector<ResolvedStage> resolveStages(const Pipeline& pipeline) {
     std::vector<ResolvedStage> all;
     for (const Stage& stage : pipeline.stages)
         append(stage, 0, true, all);
+    findWhoGetsTensors(all);
     for (ResolvedStage& resolved : all) {
         if (resolved.depth == 0 && resolved.enabled)
             resolved.chance = gatingOf(resolved) == Schema::Gating::Never ? 1 : resolved.p;

@@ -18,6 +18,9 @@ struct ResolvedStage {
     std::vector<double> shares;
     /// It and all its containers are enabled.
     bool enabled = true;
+    /// For torchvision's stages: the loader gives a tensor, because no later stage makes one or
+    /// needs an array. If not, the stage may get a Pillow image.
+    bool getsTensor = false;
     /// Its own `p`, or 1.
     double p = 1;
     /// The probability that it runs on a sample.

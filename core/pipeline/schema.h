@@ -74,6 +74,8 @@ struct Param {
     bool (*isOtherForm)(const Value&) = nullptr;
 
     std::vector<Choice> choices;
+    /// What the names of the choices begin with in Python, such as "cv2.INTER_".
+    std::string constants;
     std::vector<Param> fields;
     /// For Data: the library tests for tuples among the items, so Python must get them as such.
     bool innerTuples = false;
@@ -94,7 +96,13 @@ enum class Target : std::uint8_t { Image, Mask, Boxes, Keypoints };
 std::string_view nameOf(Target target);
 
 /// The storage that a library takes its image in.
-enum class Accepts : std::uint8_t { Anything, Array, Tensor };
+enum class Accepts : std::uint8_t {
+    Anything,
+    Array,
+    Tensor,
+    TensorOrPillow,    ///< an array stands for either, and is treated as a tensor is
+    AnythingToConvert, ///< so the stages before it get what the loader gives
+};
 
 /// All that is known about a transform without running it.
 struct Schema {
@@ -109,6 +117,8 @@ struct Schema {
     std::vector<Target> needs{Target::Image};
     std::vector<Target> touches{Target::Image};
     Accepts accepts = Accepts::Array;
+    /// What the library does otherwise to a Pillow image than to a tensor.
+    std::string onPillow;
     bool isContainer = false;
     /// What `p` does, for the few containers that differ.
     enum class Gating : std::uint8_t {

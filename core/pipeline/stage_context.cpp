@@ -1,5 +1,6 @@
 #include "core/pipeline/stage_context.h"
 
+#include "core/backends/cpu/cpu_backend.h"
 #include "core/pipeline/plan_builder.h"
 #include "core/support/text.h"
 
@@ -28,7 +29,7 @@ StageContext::StageContext(PlanBuilder& builder, std::size_t index, const Scope&
                            Draws& draws)
     : args(builder.m_planner.stages()[index].transform->schema.params,
            builder.m_planner.stages()[index].stage->args),
-      draws(draws), scope(scope), m_builder(builder), m_index(index) {}
+      draws(draws), scope(scope), m_builder(builder), m_index(index), m_rules(scope.rules) {}
 
 const Schema& StageContext::schema() const {
     return m_builder.m_planner.stages()[m_index].transform->schema;
@@ -37,6 +38,12 @@ const Schema& StageContext::schema() const {
 void StageContext::plan() {
     if (std::ranges::contains(schema().needs, Target::Image))
         requireAcceptedImage();
+    if (!schema().onPillow.empty() && image().storage == Storage::Array)
+        report(
+            Severity::Note, "pillow-input",
+            fmt("The preview shows this on a tensor. If the loader gives a Pillow image: {}. Put "
+                "ToImage first to make the two the same.",
+                schema().onPillow));
     if (schema().movesPixels() && !scope.wrapper.empty())
         reportLabelsLeftBehind();
     else if (schema().movesPixels() && scope.labelsFollow)
@@ -112,6 +119,10 @@ bool StageContext::mayPass(Target label) const {
     return !passed || std::ranges::contains(*passed, label);
 }
 
+bool StageContext::surelyPasses(Target label) const {
+    return m_builder.m_planner.input().labels && mayPass(label);
+}
+
 void StageContext::filterLabels(const LabelRules& rules) {
     m_builder.filterLabels(m_index, rules, Moment::AtEnd);
 }
@@ -122,10 +133,13 @@ void StageContext::applyToInstances(const Op& op) {
         m_builder.append(*instances, keepingIds(op));
 }
 
-void StageContext::coverLabels(std::span<const op::Crop> holes) {
-    m_builder.changeObjects(m_index, [&](Objects& objects, History& history) {
-        coverObjects(objects, holes, scope.rules, image().width, image().height, history);
-    });
+void StageContext::changeLabels(const std::function<void(Objects&, History&)>& change) {
+    m_builder.changeObjects(m_index, change);
+}
+
+Image StageContext::pixelsOf(const Raster& raster) const {
+    const Lane& lane = m_builder.m_plan.lanes[raster.lane];
+    return lane.input.isNull() ? Image() : cpuBackend()->runOne(lane.input, lane.ops);
 }
 
 const Sample& StageContext::sample() const {
@@ -160,7 +174,7 @@ void StageContext::move(const Op& op, const Op& forMasks,
             Motion motion = Motion::of(op, before);
             if (adapt)
                 adapt(motion);
-            followMotion(objects, motion, scope.rules, history);
+            followMotion(objects, motion, m_rules, history);
         });
     }
     applyToInstances(forMasks);

@@ -55,15 +55,21 @@ public:
     /// library does differently to labels.
     void move(const Op& op, const Op& forMasks, const std::function<void(Motion&)>& adapt = {});
     void move(const Op& op) { move(op, op); }
+    /// For a library whose stages bring their own rules, in place of the scope's.
+    void useLabelRules(const LabelRules& rules) { m_rules = rules; }
 
     /// Null if the sample has none.
     const ObjectsPtr& objects() const;
     /// False if the input lists the labels that training passes, and this is not among them.
     bool mayPass(Target label) const;
+    /// True only if the input lists it.
+    bool surelyPasses(Target label) const;
     void filterLabels(const LabelRules& rules);
     /// Emits an op for the raster of the objects' masks, if there is one and labels follow.
     void applyToInstances(const Op& op);
-    void coverLabels(std::span<const op::Crop> holes);
+    void changeLabels(const std::function<void(Objects&, History&)>& change);
+    /// What the ops so far make of a raster, computed on the CPU; null if it came without pixels.
+    Image pixelsOf(const Raster& raster) const;
 
     void runChildren(const Scope& inner);
     std::size_t childCount() const;
@@ -89,6 +95,7 @@ private:
 
     PlanBuilder& m_builder;
     std::size_t m_index;
+    LabelRules m_rules;
 };
 
 } // namespace auglens

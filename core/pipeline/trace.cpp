@@ -13,7 +13,8 @@ Trace::Trace(Plan plan, std::shared_ptr<const Backend> backend, const Trace* pre
     for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
         m_results[lane][0].image = m_plan->lanes[lane].input;
         for (const Step& step : m_plan->steps)
-            m_results[lane].try_emplace(step.after->opCounts[lane]);
+            for (const SnapshotPtr& point : {step.before, step.after})
+                m_results[lane].try_emplace(point->opCounts[lane]);
     }
     if (previous && previous->device() == device() &&
         previous->m_results.size() == m_results.size())

@@ -3,6 +3,7 @@
 #include "core/transforms/albumentations/families.h"
 #include "core/transforms/auglens/families.h"
 #include "core/transforms/mmpose0/families.h"
+#include "core/transforms/torchvision/families.h"
 
 #include <algorithm>
 
@@ -30,13 +31,34 @@ const std::vector<Transform>& catalogue() {
     // An explicit list, because a static library may lose objects that register themselves.
     static const std::vector<Transform> transforms = [] {
         std::vector<Transform> all;
-        for (const auto family :
-             {albumentations::containers, albumentations::resizes, albumentations::crops,
-              albumentations::boxCrops, albumentations::pads, albumentations::flips,
-              albumentations::geometry, albumentations::rotations, albumentations::color,
-              albumentations::tones, albumentations::blurs, albumentations::filters,
-              albumentations::dropout, albumentations::tensors, mmpose0::containers,
-              mmpose0::photometric, mmpose0::tensors, mmpose0::packing, own::conversions})
+        for (const auto family : {albumentations::containers,
+                                  albumentations::resizes,
+                                  albumentations::crops,
+                                  albumentations::boxCrops,
+                                  albumentations::pads,
+                                  albumentations::flips,
+                                  albumentations::geometry,
+                                  albumentations::rotations,
+                                  albumentations::distortions,
+                                  albumentations::color,
+                                  albumentations::histograms,
+                                  albumentations::tones,
+                                  albumentations::blurs,
+                                  albumentations::filters,
+                                  albumentations::noises,
+                                  albumentations::dropout,
+                                  albumentations::tensors,
+                                  torchvision::containers,
+                                  torchvision::sizes,
+                                  torchvision::warps,
+                                  torchvision::color,
+                                  torchvision::policies,
+                                  torchvision::tensors,
+                                  mmpose0::containers,
+                                  mmpose0::photometric,
+                                  mmpose0::tensors,
+                                  mmpose0::packing,
+                                  own::conversions})
             all.append_range(family());
         return all;
     }();

@@ -34,16 +34,15 @@ Value writePictures(const Path& folder, const Dataset& dataset, const InputSpec&
     return names;
 }
 
-Value describeStages(const Pipeline& pipeline, const Export& exported) {
+Value describeStages(const Pipeline& pipeline) {
     Value::List stages;
-    for (const ExportedStage& each : exported.stages) {
-        const bool isKnown = findTransform(each.type) != nullptr;
-        stages.emplace_back(
-            Value::Map{{"id", each.id},
-                       {"type", each.type},
-                       {"known", isKnown},
-                       {"args", isKnown ? findStage(pipeline, each.id)->args : Value::Map()}});
-    }
+    forEachStage(pipeline.stages, [&](const Stage& stage) {
+        const bool isKnown = findTransform(stage.type) != nullptr;
+        stages.emplace_back(Value::Map{{"id", stage.id},
+                                       {"type", stage.type},
+                                       {"known", isKnown},
+                                       {"args", isKnown ? stage.args : Value::Map()}});
+    });
     return stages;
 }
 
@@ -61,12 +60,16 @@ std::string Verification::Stage::caption() const {
                milliseconds > 0 ? fmt(" ({} in the library)", timeCaption(milliseconds)) : "");
 }
 
+bool canBeVerified(std::string_view format) {
+    return format == "albumentations" || format == "torchvision";
+}
+
 bool Verification::hasPassed() const {
     return failure.empty() && !std::ranges::contains(stages, "different", &Stage::result);
 }
 
-Verification verifyExport(const Pipeline& pipeline, const Export& exported, Syntax syntax,
-                          const Dataset& dataset, const VerifyOptions& options) try {
+Verification verifyExport(const Export& exported, Syntax syntax, const Dataset& dataset,
+                          const VerifyOptions& options) try {
     const TemporaryFolder temporary;
     const Path& folder = temporary.path();
     const std::string file =
@@ -74,11 +77,13 @@ Verification verifyExport(const Pipeline& pipeline, const Export& exported, Synt
     writeFileAtomically(folder / file, exported.text);
     writeFileAtomically(
         folder / "request.json",
-        toJson(
-            Value::Map{{"program", (installationRoot() / "bin" / "auglens").string()},
-                       {"export", file},
-                       {"images", writePictures(folder, dataset, InputSpec::from(pipeline.input))},
-                       {"stages", describeStages(pipeline, exported)}}));
+        toJson(Value::Map{
+            {"program", (installationRoot() / "bin" / "auglens").string()},
+            {"export", file},
+            {"library", exported.format},
+            {"own", Value::listOf(exported.ownNames)},
+            {"images", writePictures(folder, dataset, InputSpec::from(exported.written.input))},
+            {"stages", describeStages(exported.written)}}));
     const int status = runProgram({options.python, "-B", verifyScript().string(), folder.string()},
                                   folder / "log", options.patience, options.stop);
     if (status != 0 || !std::filesystem::exists(folder / "report.json"))

@@ -7,7 +7,7 @@
 
 namespace auglens {
 
-/// What the user's own Albumentations made of an export; resources/verify does that side.
+/// What the user's own library made of an export; resources/verify does that side.
 struct Verification {
     struct Stage {
         std::string id;
@@ -35,9 +35,11 @@ struct VerifyOptions {
     std::stop_token stop;
 };
 
-/// `exported` is the pipeline's unblocked export to Albumentations. A few pictures, spread over
+bool canBeVerified(std::string_view format);
+
+/// `exported` is not blocked, and its format can be verified. A few pictures, spread over
 /// the data set, are compared. Nothing is thrown.
-Verification verifyExport(const Pipeline& pipeline, const Export& exported, Syntax syntax,
-                          const Dataset& dataset, const VerifyOptions& options);
+Verification verifyExport(const Export& exported, Syntax syntax, const Dataset& dataset,
+                          const VerifyOptions& options);
 
 } // namespace auglens

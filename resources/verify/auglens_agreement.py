@@ -24,7 +24,7 @@ def image_difference(ours: Any, theirs: Any, source: Any, levels: int = 1) -> st
     if kind := _kind_difference(ours, theirs):
         return kind
     apart = np.abs(ours.astype(np.float64) - theirs) / _one_level(source, theirs)
-    share = 1 - np.mean(apart <= levels)
+    share = 1 - np.mean(apart.round(3) <= levels)  # float32 cannot hold a level exactly
     return (
         f"{share:.1%} of values differ, by up to {apart.max():.3g} levels" if share > 0.001 else ""
     )

@@ -6,15 +6,20 @@ A method that is missing here raises, so no random call can pass unnoticed.
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+from auglens_noise import PATTERNS, Noise
 
 
 class Tape(list[float]):
     def pick(self, index: int, count: int) -> None:
         self.append((index + 0.5) / count)
+
+    def weighted(self, index: int, weights: Sequence[float]) -> None:
+        self.append(sum(weights[:index]) + weights[index] / 2)
 
     def order(self, picked: Sequence[int], population: int) -> None:
         remaining = list(range(population))
@@ -44,6 +49,12 @@ class PythonRecorder:
             self.tape.pick(value - a, b - a + 1)
         return value
 
+    def randrange(self, start: int, stop: int, step: int = 1) -> int:
+        return int(self.choice(range(start, stop, step)))
+
+    def gauss(self, mu: float, sigma: float) -> float:
+        return mu + sigma * NormalDist().inv_cdf(self.random())
+
     def choice(self, options: Sequence[Any]) -> Any:
         return options[self.randint(0, len(options) - 1)]
 
@@ -63,11 +74,25 @@ class NumpyRecorder:
         self.real = np.random.default_rng(seed)
         self.tape = tape
 
-    def uniform(self, low: float, high: float, size: int | None = None) -> Any:
-        if size is not None:
-            return np.array([self.uniform(low, high) for _ in range(size)])
-        self.tape.append(self.real.random())
-        return low + (high - low) * self.tape[-1]
+    def noise(self) -> Noise:
+        """Stands for a call that gives a number for each pixel."""
+        return Noise(self.randint(PATTERNS))
+
+    def uniform(self, low: float, high: float, size: Any = None) -> Any:
+        if size is None:
+            self.tape.append(self.real.random())
+            return low + (high - low) * self.tape[-1]
+        if np.size(size) > 1:
+            return self.noise().uniform(low, high, size)
+        return np.array([self.uniform(low, high) for _ in range(np.prod(size))])
+
+    def normal(self, loc: float, scale: float, size: Any = ()) -> Any:
+        values = self.real.standard_normal(size)
+        self.tape.extend(map(NormalDist().cdf, values.ravel()))
+        return loc + scale * values
+
+    def standard_normal(self, size: Any, dtype: Any) -> Any:
+        return self.noise().unbounded_normal(size).astype(dtype)
 
     def randint(self, low: int, high: int | None = None) -> int:
         low, high = (0, low) if high is None else (low, high)
@@ -76,25 +101,30 @@ class NumpyRecorder:
             self.tape.pick(value - low, high - low)
         return value
 
-    def integers(self, low: int, high: Any, size: int | None = None) -> Any:
+    def integers(self, low: int, high: Any, size: int | None = None, dtype: Any = int) -> Any:
         if size is None:
-            return self.randint(low, high)
+            is_many = np.ndim(high) > 0
+            return (
+                self.noise().integers(low, high, len(high)) if is_many else self.randint(low, high)
+            )
         values = self.real.integers(low, high, size)
         for value, end in np.broadcast(values, high):
             self.tape.pick(int(value - low), int(end - low))
-        return values
+        return values.astype(dtype)
 
-    def choice(
-        self, options: Any, p: Any = None, size: int | None = None, replace: bool = True
-    ) -> Any:
-        if size is not None and not replace:
+    def choice(self, options: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
+        if size is not None and p is not None:
+            return np.where(self.noise().shares(size) < p[0], *options)
+        if size is not None and replace:
+            return self.integers(0, options, size)
+        if size is not None:
             picked = self.real.choice(options, size, replace=False)
             self.tape.order(list(picked), options)
             return picked
         if p is None:
             return options[self.randint(len(options))]
         index = self.real.choice(options, p=p)
-        self.tape.append(sum(p[:index]) + p[index] / 2)
+        self.tape.weighted(index, p)
         return index
 
     def permutation(self, count: int) -> Any:
@@ -102,19 +132,3 @@ class NumpyRecorder:
 
     def shuffle(self, items: list[Any]) -> None:
         items[:] = [items[index] for index in self.permutation(len(items))]
-
-
-def record(transform: Any, seed: int) -> Tape:
-    """Makes one Albumentations transform draw onto a new tape."""
-    tape = Tape()
-    transform.py_random = PythonRecorder(seed, tape)
-    transform.random_generator = NumpyRecorder(seed, tape)
-    return tape
-
-
-def walk_albumentations(transform: Any) -> Iterator[Any]:
-    """Parents before their children."""
-    yield transform
-    if hasattr(transform, "check_each_transform"):  # ColorJitter has `transforms` too
-        for child in transform.transforms:
-            yield from walk_albumentations(child)

@@ -70,8 +70,7 @@ def test_trace_writes_its_files_and_replays(tmp_path):
 def test_an_op_that_falls_to_the_cpu_is_marked(tmp_path):
     pipeline = write_pipeline(
         tmp_path,
-        "[{type: albumentations.Affine, rotate: 9, interpolation: 4, p: 1},"
-        " {type: albumentations.Blur, p: 1}]",
+        "[{type: albumentations.ImageCompression, p: 1}, {type: albumentations.Blur, p: 1}]",
     )
     trace = auglens_json(
         "trace", pipeline, SAMPLES, "--out", tmp_path / "o", "--device", "torch:cpu"

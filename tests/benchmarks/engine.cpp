@@ -21,7 +21,9 @@ int main(int count, char** arguments) try {
 
     const auto run = [&](int epoch) {
         const Plan plan = planner.plan(sample, "image", {.epoch = epoch});
-        runPlans(*cpuBackend(), {&plan, 1});
+        if (const Step* stop = plan.stop())
+            throw Error(stop->reason);
+        runPlans(*cpuBackend(), {&plan, 1})[0].get<Raster>(item::image)->pixels.contiguous();
     };
     for (int epoch = -3; epoch < 0; ++epoch) // the Python side is warm too
         run(epoch);

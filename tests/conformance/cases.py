@@ -20,6 +20,10 @@ def albu(name, *children, **args):
     return stage(f"albumentations.{name}", *children, **args)
 
 
+def tv(name, *children, **args):
+    return stage(f"torchvision.{name}", *children, **args)
+
+
 def mm(name, *children, **args):
     return stage(f"mmpose0.{name}", *children, **args)
 
@@ -205,6 +209,129 @@ CASES = [
         for mode in ("image", "image_per_channel", "min_max", "min_max_per_channel")
     ),
     Case(albu("ToTensorV2"), USUAL),
+    Case(albu("SomeOf", *three(), albu("RandomGamma", p=0.8), n=4, replace=True)),
+    Case(albu("RandomOrder", albu("OneOf", *three()), albu("D4"), n=3, replace=True)),
+    *(
+        Case(albu(name), EVERY_KIND)
+        for name in (
+            "Perspective",
+            "GridDistortion",
+            "OpticalDistortion",
+            "RandomGridShuffle",
+            "UnsharpMask",
+            "SaltAndPepper",
+            "GridDropout",
+            "PixelDropout",
+            "Erasing",
+        )
+    ),
+    *(
+        Case(albu(name), USUAL)
+        for name in (
+            "MultiplicativeNoise",
+            "Equalize",
+            "AutoContrast",
+            "RandomToneCurve",
+            "Downscale",
+            "ElasticTransform",
+        )
+    ),
+    *(Case(albu(name), ("rgb", "float", "uint16")) for name in ("PlanckianJitter", "ISONoise")),
+    Case(albu("Perspective", scale=0.2, keep_size=False, border_mode=4, interpolation=2, p=1)),
+    Case(albu("Perspective", fit_output=True, fill=(9, 99, 199), fill_mask=255, p=1)),
+    Case(albu("Perspective", fit_output=True, fill=99, keep_size=False, interpolation=4, p=1)),
+    Case(albu("ElasticTransform", alpha=120, sigma=6, p=1), EVERY_KIND),
+    Case(
+        albu(
+            "ElasticTransform",
+            alpha=300,
+            sigma=20,
+            border_mode=2,
+            keypoint_remapping_method="direct",
+            p=1,
+        )
+    ),
+    Case(
+        albu(
+            "ElasticTransform",
+            alpha=40,
+            approximate=True,
+            same_dxdy=True,
+            noise_distribution="uniform",
+            fill=77,
+            p=1,
+        )
+    ),
+    Case(
+        albu(
+            "GridDistortion", num_steps=7, distort_limit=0.6, normalized=False, interpolation=2, p=1
+        )
+    ),
+    Case(
+        albu("GridDistortion", num_steps=13, keypoint_remapping_method="direct", border_mode=1, p=1)
+    ),
+    Case(albu("OpticalDistortion", distort_limit=0.7, fill_mask=255, interpolation=4, p=1)),
+    Case(albu("OpticalDistortion", distort_limit=(-0.3, 0.6), mode="fisheye", p=1)),
+    Case(albu("RandomGridShuffle", grid=(4, 7), p=1)),
+    Case(albu("CropAndPad", px=9), EVERY_KIND),
+    Case(albu("CropAndPad", px=(-20, 20), keep_size=False, border_mode=4)),
+    Case(albu("CropAndPad", px=(-3, 5, 0, -9), fill=(10, 200), fill_mask=255, interpolation=2)),
+    Case(albu("CropAndPad", px=((-9, 9), (0, 4), (-30, -2), (1, 2)), fill=(1, 99, 200))),
+    Case(albu("CropAndPad", percent=(-0.7, 0.2), sample_independently=False, keep_size=False)),
+    Case(albu("CropAndPad", percent=([-0.1, 0.0, 0.2],) * 4)),
+    Case(albu("CropNonEmptyMaskIfExists", height=20, width=30), EVERY_KIND),
+    Case(albu("CropNonEmptyMaskIfExists", height=9, width=11, ignore_values=[20, 50])),
+    Case(albu("Equalize", mode="pil", p=1), USUAL),
+    Case(albu("Equalize", by_channels=False, p=1)),
+    Case(albu("AutoContrast", cutoff=7, method="pil", p=1), ("rgb", "rgba")),
+    Case(albu("AutoContrast", cutoff=2, ignore=1, p=1)),
+    Case(albu("RandomToneCurve", scale=0.4, per_channel=True, p=1), ("rgb", "grey", "rgba")),
+    Case(
+        albu(
+            "PlanckianJitter",
+            mode="cied",
+            temperature_limit=(4500, 9000),
+            sampling_method="gaussian",
+            p=1,
+        )
+    ),
+    Case(albu("UnsharpMask", blur_limit=(7, 13), alpha=1, threshold=3, p=1)),
+    Case(albu("UnsharpMask", sigma_limit=3, p=1)),
+    Case(albu("Sharpen", method="gaussian", kernel_size=9, sigma=1.7, p=1), USUAL),
+    Case(albu("ISONoise", color_shift=(0.5, 1), intensity=(0.5, 3), p=1)),
+    Case(albu("MultiplicativeNoise", multiplier=(0.5, 1.5), per_channel=True, p=1), USUAL),
+    Case(albu("MultiplicativeNoise", multiplier=(0.5, 1.5), elementwise=True, p=1), USUAL),
+    Case(albu("MultiplicativeNoise", elementwise=True, per_channel=True, p=1)),
+    Case(albu("SaltAndPepper", amount=(0.5, 1), salt_vs_pepper=(0, 0.2), p=1)),
+    *(
+        Case(
+            albu(
+                "Downscale",
+                scale_range=(0.2, 0.9),
+                interpolation_pair={"downscale": mode, "upscale": 1},
+                p=1,
+            )
+        )
+        for mode in (0, 1, 2, 3, 6)
+    ),
+    Case(
+        albu(
+            "GridDropout", ratio=0.3, unit_size_range=(5, 20), fill=(1, 2, 200), fill_mask=255, p=1
+        )
+    ),
+    Case(albu("GridDropout", holes_number_xy=(3, 7), random_offset=False, shift_xy=(2, 19), p=1)),
+    *(
+        Case(albu("CoarseDropout", fill=name, p=1), USUAL)
+        for name in ("random", "random_uniform", "inpaint_telea", "inpaint_ns")
+    ),
+    Case(albu("Erasing", scale=(0.05, 0.5), ratio=(0.8, 2), fill="random", fill_mask=9, p=1)),
+    Case(albu("PixelDropout", dropout_prob=0.45, drop_value=None, mask_drop_value=255, p=1), USUAL),
+    Case(albu("PixelDropout", dropout_prob=0.2, per_channel=True, drop_value=(1, 200, 3), p=1)),
+    *(
+        Case(albu("ToGray", method=name, p=1), ("rgb", "float"))
+        for name in ("from_lab", "desaturation", "average", "max", "pca")
+    ),
+    Case(albu("Posterize", num_bits=[(1, 3), (4, 4), (2, 7)], p=1)),
     Case(mm("PhotometricDistortion")),
     Case(mm("PhotometricDistortion", brightness_delta=80, contrast_range=(0.2, 2), hue_delta=60)),
     Case(
@@ -215,4 +342,139 @@ CASES = [
     Case(mm("TopDownGenerateTarget")),
     Case(mm("TopDownGenerateTargetRegression")),
     Case(mm("Collect", keys=["img"], meta_keys=["image_file"])),
+]
+
+
+def tv_three():
+    return tv("RandomInvert", p=0.7), tv("RandomPosterize", bits=2, p=1), tv("RandomVerticalFlip")
+
+
+COLOURED = ("rgb", "grey", "float", "uint16")
+BY_KIND = {"Image": (124, 116, 104), "Mask": 255}
+
+CASES += [
+    Case(tv("RandomApply", *tv_three(), p=0.8)),
+    Case(tv("RandomChoice", *tv_three(), tv("Identity"))),
+    Case(tv("RandomChoice", tv("RandomApply", *tv_three()), tv("Grayscale"), p=[3, 1])),
+    Case(tv("RandomOrder", *tv_three())),
+    Case(tv("RandomHorizontalFlip"), ("rgb", "grey", "rgba", "float")),
+    Case(tv("RandomVerticalFlip", p=1), EVERY_KIND),
+    Case(tv("Resize", size=33), EVERY_KIND),
+    Case(tv("Resize", size=[70], max_size=80)),
+    Case(tv("Resize", size=None, max_size=201)),
+    *(
+        Case(tv("Resize", size=size, interpolation=mode, antialias=antialias), USUAL)
+        for mode, antialias in [
+            ("nearest", True),
+            ("nearest-exact", True),
+            ("bilinear", True),
+            ("bilinear", False),
+            ("bicubic", True),
+            ("bicubic", None),
+            ("lanczos", True),
+        ]
+        for size in [(41, 96), (150, 201)]
+    ),
+    Case(tv("CenterCrop", size=19), EVERY_KIND),
+    Case(tv("CenterCrop", size=(113, 33))),
+    Case(tv("RandomCrop", size=20), EVERY_KIND),
+    Case(tv("RandomCrop", size=(100, 70), padding=(3, 1), pad_if_needed=True, fill=BY_KIND)),
+    Case(tv("RandomCrop", size=24, padding=4, padding_mode="reflect")),
+    Case(tv("RandomResizedCrop", size=48), EVERY_KIND),
+    Case(tv("RandomResizedCrop", size=(32, 40), scale=(0.9, 1), ratio=(0.3, 0.6), interpolation=3)),
+    Case(tv("Pad", padding=5, fill=80), EVERY_KIND),
+    Case(tv("Pad", padding=(1, -2, -13, 4), fill=BY_KIND)),
+    *(Case(tv("Pad", padding=(3, 9), padding_mode=mode)) for mode in ("edge", "symmetric")),
+    Case(tv("ScaleJitter", target_size=(100, 60)), EVERY_KIND),
+    Case(tv("ScaleJitter", target_size=(64, 64), scale_range=(0.5, 3), interpolation="nearest")),
+    Case(tv("RandomZoomOut"), EVERY_KIND),
+    Case(tv("RandomZoomOut", fill={"Image": (1, 2, 200), "others": 0}, side_range=(1.2, 2), p=1)),
+    Case(tv("RandomIoUCrop")),
+    Case(
+        tv("RandomIoUCrop", min_scale=0.1, max_scale=0.8, sampler_options=[0.2, 0.6, 1], trials=5)
+    ),
+    Case(tv("SanitizeBoundingBoxes")),
+    Case(tv("SanitizeBoundingBoxes", min_size=4, min_area=200)),
+    Case(tv("RandomRotation", degrees=40), EVERY_KIND),
+    Case(tv("RandomRotation", degrees=170, expand=True, interpolation="bilinear", fill=BY_KIND)),
+    Case(tv("RandomRotation", degrees=(10, 50), center=(20, 5), fill=7)),
+    *(Case(tv("RandomRotation", degrees=(turn, turn), expand=True)) for turn in (90, 180, -90)),
+    Case(tv("RandomAffine", degrees=30), EVERY_KIND),
+    Case(
+        tv(
+            "RandomAffine",
+            degrees=(5, 50),
+            translate=(0.1, 0.3),
+            scale=(0.7, 1.4),
+            shear=15,
+            interpolation="bilinear",
+        ),
+        USUAL,
+    ),
+    Case(
+        tv(
+            "RandomAffine",
+            degrees=9,
+            shear=(-5, 20, 3, 15),
+            center=(20, 5),
+            interpolation="bilinear",
+            fill=None,
+        )
+    ),
+    Case(tv("RandomPerspective"), EVERY_KIND),
+    Case(tv("RandomPerspective", distortion_scale=0.8, p=1, interpolation="nearest", fill=99)),
+    Case(tv("ColorJitter")),
+    Case(tv("ColorJitter", brightness=0.4, contrast=0.4, saturation=0.4, hue=0.1), COLOURED),
+    Case(tv("ColorJitter", brightness=0, saturation=(0, 2), hue=(0.2, 0.5))),
+    Case(tv("RandomPhotometricDistort"), COLOURED),
+    Case(tv("RandomPhotometricDistort", contrast=(1, 3), p=0.9)),
+    *(
+        Case(tv(name), COLOURED)
+        for name in (
+            "Grayscale",
+            "RandomGrayscale",
+            "RandomAutocontrast",
+            "RandAugment",
+            "TrivialAugmentWide",
+            "AutoAugment",
+        )
+    ),
+    *(
+        Case(tv(name), EVERY_KIND)
+        for name in (
+            "RandomInvert",
+            "RandomEqualize",
+            "RandomErasing",
+            "RandomChannelPermutation",
+            "ToImage",
+        )
+    ),
+    Case(tv("Grayscale", num_output_channels=3), USUAL),
+    Case(tv("RandomGrayscale", p=1)),
+    Case(tv("RandomPosterize", bits=3), EVERY_KIND),
+    Case(tv("RandomSolarize", threshold=100.5), ("rgb", "grey", "rgba", "uint16")),
+    Case(tv("RandomSolarize", threshold=0.5, p=1), ("float",)),
+    Case(tv("RandomAdjustSharpness", sharpness_factor=2), COLOURED),
+    Case(tv("RandomAdjustSharpness", sharpness_factor=0.3, p=1)),
+    Case(tv("GaussianBlur", kernel_size=5), EVERY_KIND),
+    Case(tv("GaussianBlur", kernel_size=(3, 11), sigma=4)),
+    Case(tv("RandomErasing", p=1, scale=(0.15, 0.9), value=(1, 200, 3))),
+    Case(tv("RandomErasing", p=1, value="random", inplace=True), USUAL),
+    Case(tv("RandAugment", num_ops=3, magnitude=20, fill=(124, 116, 104))),
+    Case(tv("TrivialAugmentWide", num_magnitude_bins=12, interpolation="bilinear", fill=128)),
+    *(Case(tv("AutoAugment", policy=name)) for name in ("cifar10", "svhn")),
+    Case(tv("ToTensor"), USUAL),
+    Case(tv("PILToTensor"), ("rgb", "grey")),
+    Case(tv("Compose", tv("ToImage"), tv("ToPILImage"), tv("ToTensor")), USUAL),
+    Case(tv("ToDtype", dtype="float32"), EVERY_KIND),
+    *(
+        Case(tv("ToDtype", dtype=name, scale=True), EVERY_KIND)
+        for name in ("float64", "uint8", "uint16")
+    ),
+    Case(tv("ToDtype", dtype={"Image": "float32", "Mask": "int64", "others": None}, scale=True)),
+    Case(tv("Normalize", mean=[0.5], std=[0.25], inplace=True), ("float",)),
+    Case(
+        tv("Compose", tv("ToDtype", dtype="float32", scale=True), tv("Normalize", **IMAGENET)),
+        USUAL,
+    ),
 ]

@@ -6,7 +6,14 @@ from unittest import mock
 import albumentations as A
 import cv2
 import numpy as np
-from auglens_recorders import NumpyRecorder, Tape, record, walk_albumentations
+import torch
+from auglens_albumentations import record
+from auglens_albumentations import walk as walk_albumentations
+from auglens_recorders import NumpyRecorder, Tape
+from auglens_torchvision import Recorder
+from auglens_torchvision import walk as walk_torchvision
+from torchvision import tv_tensors
+from torchvision.transforms import v2
 
 from support import mmpose0
 
@@ -22,9 +29,13 @@ def record_albumentations(transforms, ids, seed):
     return {name: record(transform, seed * 1000 + place) for place, (transform, name) in pairs}
 
 
-def no_boxes(transform):
-    """What a pipeline that expects boxes gets for an image without any."""
-    return {"bboxes": []} if "bboxes" in getattr(transform, "processors", {}) else {}
+def no_labels(transform, image):
+    """What a pipeline that expects labels gets for an image without any."""
+    boxes = {"bboxes": []} if "bboxes" in getattr(transform, "processors", {}) else {}
+    needs_mask = any(
+        isinstance(each, A.CropNonEmptyMaskIfExists) for each in walk_albumentations(transform)
+    )
+    return boxes | ({"mask": np.zeros(image.shape[:2], np.uint8)} if needs_mask else {})
 
 
 def as_replay(tapes):
@@ -48,8 +59,55 @@ class Albumentations:
     def run(self, seed, image, **labels):
         tapes = record_albumentations(walk_albumentations(self.transform), self.ids, seed)
         with warnings.catch_warnings(action="ignore"):
-            result = self.transform(image=image.copy(), **no_boxes(self.transform) | labels)
+            result = self.transform(image=image.copy(), **no_labels(self.transform, image) | labels)
         return result | {"image": np.asarray(result["image"])}, as_replay(tapes)
+
+
+def run_torchvision(transform, ids, seed, run):
+    """`ids` are those of the last transforms of the walk."""
+    recorder = Recorder(list(walk_torchvision(transform))[-len(ids) :], seed)
+    with recorder, warnings.catch_warnings(action="ignore"):
+        return run(), as_replay(dict(zip(ids, recorder.tapes, strict=True)))
+
+
+class Torchvision:
+    def __init__(self, stage):
+        self.transform = self.build(stage)
+        self.ids = [each["id"] for each in walk([stage])]
+
+    def value(self, name, value):
+        if isinstance(value, dict):
+            return {
+                getattr(tv_tensors, kind, kind): self.value(name, each)
+                for kind, each in value.items()
+            }
+        if name == "dtype" and value:
+            return getattr(torch, value)
+        return v2.AutoAugmentPolicy(value) if name == "policy" else value
+
+    def build(self, stage):
+        args = {name: self.value(name, value) for name, value in stage["args"].items()}
+        if "stages" in stage:
+            args["transforms"] = [self.build(each) for each in stage["stages"]]
+        with warnings.catch_warnings(action="ignore"):
+            return getattr(v2, stage["type"].split(".")[1])(**args)
+
+    def run(self, seed, image, **target):
+        kinds = {type(each) for each in walk_torchvision(self.transform)}
+        given = v2.functional.to_image(image.copy())
+        if v2.PILToTensor in kinds:
+            given = v2.functional.to_pil_image(image)
+        elif v2.ToTensor in kinds and v2.ToPILImage not in kinds:
+            given = image.copy()
+        if not target and kinds & {v2.RandomIoUCrop, v2.SanitizeBoundingBoxes}:
+            boxes = tv_tensors.BoundingBoxes(
+                torch.zeros(0, 4), format="XYXY", canvas_size=image.shape[:2]
+            )
+            target = {"boxes": boxes, "labels": torch.zeros(0)}
+        (result, target), replay = run_torchvision(
+            self.transform, self.ids, seed, lambda: self.transform(given, target)
+        )
+        return target | {"image": np.asarray(result)}, replay
 
 
 class Mmpose:
@@ -104,4 +162,6 @@ class Mmpose:
 
 
 def library_for(stage, folder):
-    return Mmpose(stage, folder) if stage["type"].startswith("mmpose0.") else Albumentations(stage)
+    if stage["type"].startswith("mmpose0."):
+        return Mmpose(stage, folder)
+    return Torchvision(stage) if stage["type"].startswith("torchvision.") else Albumentations(stage)

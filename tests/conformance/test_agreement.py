@@ -7,8 +7,8 @@ import pytest
 from auglens_agreement import image_difference, noise_difference
 from scipy import stats
 
-from conformance.cases import CASES, picture
-from conformance.libraries import library_for, walk
+from conformance.cases import CASES, albu, picture
+from conformance.libraries import Albumentations, library_for, walk
 from support.cli import auglens_json
 
 PIXEL_SEEDS = 12
@@ -26,7 +26,7 @@ def assert_same_noise(ours, theirs, source):
 
 
 def comparison_for(case):
-    return assert_same_noise if "Noise" in case.stage["type"] else assert_same_image
+    return assert_same_noise if "GaussNoise" in case.stage["type"] else assert_same_image
 
 
 @pytest.mark.parametrize("device", ["cpu", "torch:cpu"])
@@ -100,3 +100,41 @@ def test_every_transform_of_a_library_has_a_case():
     recorded = {"kneron.ToTensor", "kneron.NormalizeTensor"}  # see tests/app/test_photometric.py
     listed = {each["type"] for each in auglens_json("list")}
     assert {name for name in listed if not name.startswith("auglens.")} == covered | recorded
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [
+        albu("ISONoise", intensity=(0.5, 0.5), p=1),
+        albu("MultiplicativeNoise", elementwise=True, p=1),
+        albu("SaltAndPepper", amount=(0.1, 0.1), salt_vs_pepper=(0.3, 0.3), p=1),
+        albu("PixelDropout", dropout_prob=0.1, per_channel=True, p=1),
+        albu(
+            "CoarseDropout",
+            hole_height_range=(90, 90),
+            hole_width_range=(128, 128),
+            fill="random",
+            p=1,
+        ),
+    ],
+    ids=lambda stage: stage["type"],
+)
+def test_our_noise_has_the_statistics_of_the_librarys_own(stage, engine):
+    """Elsewhere the library is given our noise."""
+    image = picture("rgb")
+    transform = Albumentations(stage).transform
+    transform.set_random_seed(1)
+    [trace] = engine.run([stage], [{"seed": 0, "stages": []}], image)
+    assert_same_noise(trace["image"], transform(image=image)["image"], image)
+
+
+def test_elastic_displaces_as_far_as_with_the_librarys_own_noise(engine):
+    """It divides by the largest value of its noise, so the tails of ours matter."""
+    stage = albu("ElasticTransform", alpha=60, sigma=3, border_mode=1, p=1)
+    ramp = np.tile(np.arange(640, dtype=np.float32), (400, 1))
+    transform = Albumentations(stage).transform
+    transform.set_random_seed(1)
+    theirs = [(transform(image=ramp)["image"] - ramp).std() for _ in range(30)]
+    traces = engine.run([stage], [{"seed": seed, "stages": []} for seed in range(30)], ramp)
+    ours = [(trace["image"] - ramp).std() for trace in traces]
+    assert stats.ttest_ind(ours, theirs).pvalue > SIGNIFICANCE

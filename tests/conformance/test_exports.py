@@ -8,10 +8,11 @@ import albumentations as A
 import cv2
 import numpy as np
 import pytest
-from auglens_verify import load as load_strictly
+from auglens_albumentations import load as load_strictly
+from torchvision.transforms import v2
 
 from conformance.cases import CASES, picture
-from conformance.libraries import as_replay, no_boxes, record_albumentations, walk_albumentations
+from conformance.libraries import as_replay, no_labels, record_albumentations, walk_albumentations
 from conformance.test_agreement import assert_same_image, comparison_for
 from support import PRESETS, mmpose0
 from support.cli import auglens, auglens_json, write_pipeline
@@ -26,7 +27,7 @@ def previewed_and_trained(pipeline, suffix, image, folder):
     ids = [stage["id"] for stage in stages]
     loaded = list(walk_albumentations(transform))
     tapes = record_albumentations(loaded[-len(ids) :], ids, seed=3)
-    trained = np.asarray(transform(image=image, **no_boxes(transform))["image"])
+    trained = np.asarray(transform(image=image, **no_labels(transform, image))["image"])
 
     np.save(folder / "image.npy", image)
     (folder / "draws.json").write_text(json.dumps(as_replay(tapes)))
@@ -102,17 +103,14 @@ def test_the_mmpose_list_builds_and_runs(tmp_path):
 
 def test_schemas_have_the_librarys_arguments_and_defaults():
     def plain(value):
-        return json.loads(json.dumps(value))
+        return json.loads(json.dumps(value, default=lambda member: member.value))
 
     for schema in auglens_json("list"):
         library, name = schema["type"].split(".")
-        if library not in ("albumentations", "mmpose0"):
+        if library not in ("albumentations", "torchvision", "mmpose0"):
             continue
-        real = (
-            getattr(A, name)
-            if library == "albumentations"
-            else mmpose0.transforms.PIPELINES.get(name)
-        )
+        module = {"albumentations": A, "torchvision": v2}.get(library)
+        real = getattr(module, name) if module else mmpose0.transforms.PIPELINES.get(name)
         expected = {
             key: "required" if each.default is each.empty else plain(each.default)
             for key, each in inspect.signature(real.__init__).parameters.items()
@@ -122,9 +120,7 @@ def test_schemas_have_the_librarys_arguments_and_defaults():
         ours = {each["name"]: each.get("default", "required") for each in schema["params"]}
         assert ours == expected, schema["type"]
         # Positional arguments in Python source go by this order; the reader knows Compose's.
-        assert list(ours) == list(expected) or library != "albumentations" or name == "Compose", (
-            name
-        )
+        assert list(ours) == list(expected) or not module or name == "Compose", name
 
 
 def test_a_seeded_compose_shares_one_stream_as_the_warning_says():

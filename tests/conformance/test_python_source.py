@@ -5,7 +5,7 @@ import textwrap
 
 import albumentations as A
 import pytest
-from auglens_verify import load as load_strictly
+from auglens_albumentations import load as load_strictly
 
 from support.cli import auglens
 

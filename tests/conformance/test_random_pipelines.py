@@ -6,7 +6,7 @@ import random
 
 import numpy as np
 import pytest
-from auglens_verify import load as load_strictly
+from auglens_albumentations import load as load_strictly
 
 from conformance.cases import CASES, albu, picture
 from conformance.libraries import as_replay, record_albumentations, walk, walk_albumentations

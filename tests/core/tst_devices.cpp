@@ -29,7 +29,7 @@ private Q_SLOTS:
         for (const selftest::Case& each : selftest::cases())
             for (const Op& op : each.ops)
                 kinds.insert(op.index());
-        for (const Op& op : {Op(op::Clahe()), Op(op::Codec())}) {
+        for (const Op& op : {Op(op::Inpaint()), Op(op::Codec())}) {
             QVERIFY(!openDevice("torch:cpu")->hasKernel(op));
             kinds.insert(op.index());
         }

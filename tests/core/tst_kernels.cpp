@@ -10,7 +10,7 @@ using namespace auglens::test;
 
 namespace {
 
-/// Every kind of pointwise step.
+/// Every kind of step that has vector code of ours.
 std::vector<Op> chain() {
     op::HsvTables tables;
     std::ranges::rotate(tables.hue.begin(), tables.hue.begin() + 30, tables.hue.begin() + 180);
@@ -19,6 +19,8 @@ std::vector<Op> chain() {
             tables,
             op::Channels{{2, 0, 1}},
             op::GreyBlend{1.4},
+            op::GreyBlend{0.7, true},
+            op::Resample{37, 201, op::Interpolation::Cubic},
             op::Linear{.subtract = {1, 2, 3}, .divide = {58, 57, 56, 1}},
             op::Relayout{Layout::CHW}};
 }

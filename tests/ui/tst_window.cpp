@@ -4,6 +4,7 @@
 #include "core/transforms/catalogue.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
+#include "ui/dialogs/export_dialog.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -308,6 +309,31 @@ private Q_SLOTS:
         QApplication::clipboard()->setText("    return A.Compose([\n        A.Blur(p=1),\n    ])");
         app.press(QKeySequence::Paste);
         QVERIFY(app.pipeline() == pipelineOf("[{type: Blur, p: 1}]"));
+    }
+
+    void oldArgumentsAreAskedAboutFixedAndListedAsChanges() {
+        WindowDriver app(preset("classify"));
+        QApplication::clipboard()->setText("A.Compose([A.PadIfNeeded(8, 8, value=114), A.Flip()])");
+        app.answer({"Version 1", "Open"});
+        app.press(QKeySequence::Paste);
+        VERIFY_CONTAINS(app.messages, "Which one do you train with?");
+        QCOMPARE(app.pipeline().stages[1].type, "albumentations.OneOf");
+
+        app.answer({"Version 2"});
+        app.press(QKeySequence::Paste);
+        for (int fixes = 0; fixes < 2; ++fixes) {
+            app.click("fix");
+            app.settle();
+        }
+        QVERIFY(app.pipeline().stages[0].args["fill"] == Value(114));
+        QCOMPARE(app.pipeline().stages[1].stages.size(), 3U);
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, app.find<QAbstractButton>("fix"));
+
+        ui::ExportDialog dialog(nullptr, app.window->session().document(), {}, nullptr);
+        const auto* changes = dialog.findChild<QListWidget*>("changes");
+        VERIFY_CONTAINS(changes->item(1)->text().toStdString(), "fill 0 → 114");
+        app.press(QKeySequence::Undo);
+        QCOMPARE(app.pipeline().stages[1].type, "albumentations.Flip");
     }
 
     void aDroppedFolderOpensAndListsWhatIsUnreadable() {

@@ -1,5 +1,6 @@
 #include "ui/dialogs/export_dialog.h"
 
+#include "core/pipeline/edits.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -31,10 +32,37 @@ constexpr std::array formats{
     Format{"Albumentations, Python", "albumentations", Syntax::Python, "py"},
     Format{"Albumentations, YAML", "albumentations", Syntax::Yaml, "yaml"},
     Format{"Albumentations, JSON", "albumentations", Syntax::Json, "json"},
+    Format{"torchvision v2", "torchvision", Syntax::Python, "py"},
     Format{"mmpose 0.x pipeline list", "mmpose0", Syntax::Python, "py"},
     Format{"Kneron pipeline list", "kneron", Syntax::Python, "py"},
     Format{"AugLens pipeline", "auglens", Syntax::Yaml, "yaml"},
 };
+
+QListWidget* makeWrappingList() {
+    auto* list = new QListWidget;
+    list->setWordWrap(true);
+    list->setTextElideMode(Qt::ElideNone);
+    list->setResizeMode(QListView::Adjust);
+    list->setSelectionMode(QAbstractItemView::NoSelection);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return list;
+}
+
+/// Null if nothing has changed.
+QWidget* makeChanges(const Document& document) {
+    const std::vector<std::string> changes = changesBetween(document.opened(), document.pipeline());
+    if (changes.empty())
+        return nullptr;
+    QListWidget* list = makeWrappingList();
+    list->setObjectName("changes");
+    list->setAccessibleName("Changes");
+    for (const std::string& change : changes)
+        list->addItem(qt(change));
+    auto* panel = new QWidget;
+    panel->setFixedWidth(280);
+    makeColumn(panel, makeHeader(makeLabel("Changed since it was opened", "heading")), list);
+    return panel;
+}
 
 } // namespace
 
@@ -42,7 +70,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
                            std::vector<CheckInput> inputs, std::shared_ptr<const Dataset> dataset)
     : QDialog(parent), m_document(document), m_inputs(std::move(inputs)),
       m_dataset(std::move(dataset)), m_format(new ChoiceBox), m_text(new QPlainTextEdit),
-      m_notes(new QListWidget), m_copy(new QPushButton("Copy")),
+      m_notes(makeWrappingList()), m_copy(new QPushButton("Copy")),
       m_write(new QPushButton("Export to File…")),
       m_python(new QLineEdit(QSettings().value("python", "python3").toString())),
       m_verify(new QPushButton) {
@@ -54,11 +82,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_text->setPlaceholderText("Nothing can be exported in this format, for the reasons below.");
-    m_notes->setWordWrap(true);
-    m_notes->setTextElideMode(Qt::ElideNone);
-    m_notes->setResizeMode(QListView::Adjust);
-    m_notes->setSelectionMode(QAbstractItemView::NoSelection);
-    m_notes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_notes->setObjectName("notes");
     m_copy->setObjectName("copy");
     m_write->setObjectName("write");
     m_write->setDefault(true);
@@ -71,7 +95,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     m_python->setObjectName("python");
     m_python->setToolTip(tip("The interpreter that you train with"));
     m_verify->setObjectName("verify");
-    m_verify->setToolTip(tip("Load this export in that interpreter's Albumentations, run it on "
+    m_verify->setToolTip(tip("Load this export in that interpreter's library, run it on "
                              "your images, and compare each stage with the preview"));
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(makeLabel("Python"));
@@ -83,10 +107,14 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     auto* column = new QVBoxLayout(this);
     column->setSpacing(10);
     column->addLayout(top);
-    column->addWidget(m_text, 1);
+    auto* middle = new QHBoxLayout;
+    middle->addWidget(m_text, 1);
+    if (QWidget* changes = makeChanges(document))
+        middle->addWidget(changes);
+    column->addLayout(middle, 1);
     column->addWidget(m_notes);
     column->addLayout(buttons);
-    resize(820, 600);
+    resize(middle->count() > 1 ? 1040 : 820, 600);
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::showFormat);
     connect(m_verify, &QPushButton::clicked, this, &ExportDialog::verify);
@@ -120,7 +148,7 @@ void ExportDialog::showFormat() {
     m_text->setPlainText(qt(m_export.text));
     m_verifying.cancel();
     m_verify->setText("Verify");
-    m_verify->setEnabled(m_export.blockers.empty() && format.name == "albumentations" && m_dataset);
+    m_verify->setEnabled(m_export.blockers.empty() && canBeVerified(format.name) && m_dataset);
     m_python->setEnabled(m_verify->isEnabled());
     m_copy->setText("Copy");
     m_copy->setEnabled(m_export.blockers.empty());
@@ -148,10 +176,10 @@ void ExportDialog::verify() {
     m_verify->setText("Stop");
     m_notes->addItem("Verifying…");
     m_verifying.start(
-        [this, pipeline = m_document.pipeline(), exported = m_export, dataset = m_dataset,
+        [this, exported = m_export, dataset = m_dataset,
          syntax = formats[m_format->currentIndex()].syntax,
          python = m_python->text().trimmed().toStdString()](const LatestJob::Context& job) {
-            job.deliver([this, result = verifyExport(pipeline, exported, syntax, *dataset,
+            job.deliver([this, result = verifyExport(exported, syntax, *dataset,
                                                      {.python = python, .stop = job.stop})] {
                 showVerification(result);
             });

@@ -41,6 +41,7 @@ void Document::replace(Pipeline pipeline, Origin origin) {
     m_gestureStart.reset();
     m_history.clear();
     m_origin = std::move(origin);
+    m_opened = pipeline;
     m_planner = std::make_shared<const Planner>(std::move(pipeline));
     Q_EMIT replaced();
     Q_EMIT changed();
@@ -49,6 +50,7 @@ void Document::replace(Pipeline pipeline, Origin origin) {
 
 void Document::follow(Pipeline pipeline, bool hasComments) {
     m_origin.hasComments = hasComments;
+    m_opened = pipeline;
     m_history.push(new Swap(*this, "Reload", std::move(pipeline), -1));
     m_history.setClean();
 }

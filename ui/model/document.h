@@ -29,6 +29,8 @@ public:
     /// Immutable, so a worker may keep it.
     const std::shared_ptr<const Planner>& planner() const { return m_planner; }
     const Origin& origin() const { return m_origin; }
+    /// As it was opened, or last read from its file.
+    const Pipeline& opened() const { return m_opened; }
     bool isModified() const { return !m_history.isClean(); }
     QUndoStack& history() { return m_history; }
 
@@ -58,6 +60,7 @@ private:
     void setPlanner(std::shared_ptr<const Planner> planner);
 
     std::shared_ptr<const Planner> m_planner;
+    Pipeline m_opened;
     Origin m_origin;
     QUndoStack m_history;
     std::shared_ptr<const Planner> m_gestureStart;

@@ -1,5 +1,6 @@
 #include "ui/panels/problems_panel.h"
 
+#include "core/pipeline/edits.h"
 #include "core/support/text.h"
 #include "ui/theme.h"
 #include "ui/widgets/parts.h"
@@ -8,6 +9,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QListWidget>
+#include <QToolButton>
 
 namespace auglens::ui {
 namespace {
@@ -17,7 +19,8 @@ constexpr int StageRole = Qt::UserRole;
 } // namespace
 
 ProblemsPanel::ProblemsPanel(Session& session, const Checker& checker)
-    : m_counts(makeLabel({}, "muted")), m_list(new QListWidget) {
+    : m_counts(makeLabel({}, "muted")), m_list(new QListWidget),
+      m_fix(makeButton({}, "Make the change that this problem names; Undo takes it back", "link")) {
     m_list->setObjectName("problems");
     m_list->setAccessibleName("Problems");
     m_list->setWordWrap(true);
@@ -34,6 +37,15 @@ ProblemsPanel::ProblemsPanel(Session& session, const Checker& checker)
 
     QHBoxLayout* header = makeHeader(makeLabel("Problems", "heading"));
     header->addWidget(m_counts);
+    m_fix->setObjectName("fix");
+    header->addWidget(m_fix);
+    connect(m_list, &QListWidget::currentRowChanged, this, &ProblemsPanel::offerFix);
+    connect(m_fix, &QToolButton::clicked, this, [this, &session] {
+        const Problem problem = *fixable();
+        session.document().edit("Fix " + qt(problem.stage), [&](Pipeline& pipeline) {
+            replaceStage(pipeline, problem.stage, *problem.fix);
+        });
+    });
     makeColumn(this, header, m_list);
 
     connect(&checker, &Checker::problemsChanged, this,
@@ -52,6 +64,7 @@ void ProblemsPanel::showProblems(const std::vector<Problem>& problems) {
     m_counts->setText(qt(fmt("{} · {}", counted(countOf(Severity::Error, problems), "error"),
                              counted(countOf(Severity::Warning, problems), "warning"))));
     m_list->clear();
+    m_problems = problems;
     for (const Problem& problem : problems) {
         const std::string where = problem.stage.empty() ? "" : problem.stage + ": ";
         auto* item =
@@ -61,6 +74,24 @@ void ProblemsPanel::showProblems(const std::vector<Problem>& problems) {
     }
     if (problems.empty())
         (new QListWidgetItem("None found.", m_list))->setFlags(Qt::NoItemFlags);
+    offerFix();
+}
+
+const Problem* ProblemsPanel::fixable() const {
+    if (const int row = m_list->currentRow(); row >= 0 && row < std::ssize(m_problems))
+        return m_problems[row].fix ? &m_problems[row] : nullptr;
+    const auto first =
+        std::ranges::find_if(m_problems, [](const Problem& each) { return each.fix.has_value(); });
+    return first == m_problems.end() ? nullptr : &*first;
+}
+
+void ProblemsPanel::offerFix() {
+    const Problem* problem = fixable();
+    m_fix->setVisible(problem != nullptr);
+    if (problem)
+        m_fix->setText(
+            "Fix " +
+            fontMetrics().elidedText(qt(problem->stage), Qt::ElideRight, 110).replace('&', "&&"));
 }
 
 } // namespace auglens::ui

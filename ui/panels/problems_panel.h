@@ -6,6 +6,7 @@
 
 class QLabel;
 class QListWidget;
+class QToolButton;
 
 namespace auglens::ui {
 
@@ -16,9 +17,14 @@ public:
 
 private:
     void showProblems(const std::vector<Problem>& problems);
+    /// The current problem, or with none the first, if it has a fix.
+    const Problem* fixable() const;
+    void offerFix();
 
     QLabel* m_counts;
     QListWidget* m_list;
+    QToolButton* m_fix;
+    std::vector<Problem> m_problems;
 };
 
 } // namespace auglens::ui

@@ -23,7 +23,7 @@ void Argument::edit(const char* verb, const std::function<void(Value&)>& change)
     m_session->document().edit(verb + qt(m_param->name), [&](Pipeline& pipeline) {
         Value* args = argsIn(pipeline, m_stage);
         if (args && m_record) {
-            Value fields = (*args)[m_record->name];
+            Value fields = args->find(m_record->name) ? (*args)[m_record->name] : m_record->initial;
             change(fields);
             args->set(m_record->name, std::move(fields));
         } else if (args) {

@@ -10,6 +10,12 @@
 namespace auglens {
 namespace {
 
+/// Whether all that follows `op` is to put the channels first.
+bool isLaidOutNext(const Op& op, const Job& job) {
+    const auto* last = std::get_if<op::Relayout>(&job.ops.back());
+    return last && last->layout == Layout::CHW && &op + 1 == &job.ops.back();
+}
+
 Image runJob(const Job& job) {
     cpu::PointwiseChain chain(job.input);
     for (const Op& op : job.ops) {
@@ -18,6 +24,10 @@ Image runJob(const Job& job) {
             chain = cpu::PointwiseChain(input);
             chain.append(
                 resolve(*measured, cpu::measure(input, measurementFor(*measured)), input.info()));
+        } else if (const auto* pad = std::get_if<op::Pad>(&op); pad && isLaidOutNext(op, job)) {
+            // Planes are made of the smaller image, and then need no second pass.
+            chain.append(job.ops.back());
+            chain = cpu::PointwiseChain(cpu::padPlanes(*pad, chain.run()));
         } else if (!chain.append(op)) {
             chain = cpu::PointwiseChain(cpu::runWithOpenCv(op, chain.run()));
         }

@@ -1,10 +1,13 @@
 #include "core/backends/cpu/opencv_kernels.h"
 
+#include "core/backends/cpu/cpu_backend.h"
 #include "core/backends/cpu/mat.h"
-#include "core/ops/noise.h"
+#include "core/backends/cpu/resample.h"
+#include "core/backends/cpu/value_kernels.h"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/photo.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,10 +20,36 @@ cv::Scalar scalarOf(const PerChannel& values) {
     return {values[0], values[1], values[2], values[3]};
 }
 
+cv::Rect rectOf(const op::Crop& crop) {
+    return {crop.x, crop.y, crop.width, crop.height};
+}
+
+/// See Remap::fadesTwice; `output` has faded into the fill once.
+template <class Type>
+void fadeAgain(const op::Remap& remap, cv::Size from, cv::Mat& output) {
+    const auto* source = reinterpret_cast<const float*>(remap.map.positions().data());
+    const int channels = output.channels();
+    for (int y = 0; y < output.rows; ++y) {
+        for (int x = 0; x < output.cols; ++x, source += 2) {
+            const float across = std::min(source[0] + 1, from.width - source[0]);
+            const float down = std::min(source[1] + 1, from.height - source[1]);
+            if (const float least = std::min(across, down); !(least > 0 && least < 1))
+                continue;
+            const float inside = std::min(across, 1.0F) * std::min(down, 1.0F);
+            Type* pixel = output.ptr<Type>(y) + x * channels;
+            for (int c = 0; c < channels; ++c)
+                pixel[c] = cv::saturate_cast<Type>(
+                    inside * (pixel[c] - (2 - inside) * remap.fill[c]) + remap.fill[c]);
+        }
+    }
+}
+
 /// `output` has its final size and type, so OpenCV writes into our buffer.
 struct Kernels {
-    const cv::Mat& input;
-    cv::Mat& output;
+    const Image& source;
+    const Image& result;
+    const cv::Mat input = matOf(source);
+    mutable cv::Mat output = matOf(result);
 
     void operator()(const op::HueTurn& turn) const {
         cv::cvtColor(input, output, cv::COLOR_RGB2HSV);
@@ -31,6 +60,10 @@ struct Kernels {
         cv::cvtColor(output, output, cv::COLOR_HSV2RGB);
     }
     void operator()(const op::GreyBlend& blend) const {
+        if (blend.truncates) {
+            kernel(blend, source, result);
+            return;
+        }
         cv::Mat grey;
         cv::cvtColor(input, grey, cv::COLOR_RGB2GRAY);
         cv::cvtColor(grey, output, cv::COLOR_GRAY2RGB);
@@ -104,7 +137,26 @@ struct Kernels {
     void operator()(const op::Fill& fill) const {
         input.copyTo(output);
         for (const op::Crop& hole : fill.holes)
-            output({hole.x, hole.y, hole.width, hole.height}).setTo(scalarOf(fill.fill));
+            output(rectOf(hole)).setTo(scalarOf(fill.fill));
+    }
+    void operator()(const op::Inpaint& inpaint) const {
+        cv::Mat holes = cv::Mat::zeros(input.size(), CV_8U);
+        for (const op::Crop& hole : inpaint.holes)
+            holes(rectOf(hole)).setTo(255);
+        // OpenCV has other arithmetic for one channel, which Albumentations avoids.
+        cv::Mat colour = input;
+        if (input.channels() == 1)
+            cv::cvtColor(input, colour, cv::COLOR_GRAY2BGR);
+        cv::Mat painted = input.channels() == 1 ? cv::Mat() : output;
+        cv::inpaint(colour, holes, painted, 3,
+                    inpaint.isTelea ? cv::INPAINT_TELEA : cv::INPAINT_NS);
+        if (input.channels() == 1)
+            cv::cvtColor(painted, output, cv::COLOR_BGR2GRAY);
+    }
+    void operator()(const op::Tiles& tiles) const {
+        for (const auto& [from, x, y] : tiles.moves)
+            if (from.width > 0 && from.height > 0)
+                input(rectOf(from)).copyTo(output({x, y, from.width, from.height}));
     }
     void operator()(const op::Pad& pad) const {
         // Isolated, or the border of a cropped image would be the pixels around the crop.
@@ -113,50 +165,44 @@ struct Kernels {
     }
 
     void operator()(const op::Resize& resize) const {
-        cv::resize(input, output, output.size(), 0, 0, static_cast<int>(resize.interpolation));
+        cv::resize(input, output, resize.scale > 0 ? cv::Size() : output.size(), resize.scale,
+                   resize.scale, static_cast<int>(resize.interpolation));
     }
     void operator()(const op::Warp& warp) const {
-        const op::Affine& m = warp.matrix;
-        cv::warpAffine(input, output, cv::Matx23d(m.xx, m.xy, m.x0, m.yx, m.yy, m.y0),
-                       output.size(), static_cast<int>(warp.interpolation),
-                       static_cast<int>(warp.border), scalarOf(warp.fill));
+        const op::Homography& m = warp.matrix;
+        const cv::Matx33d matrix(m.xx, m.xy, m.x0, m.yx, m.yy, m.y0, m.wx, m.wy, 1);
+        const auto mode = static_cast<int>(warp.interpolation);
+        const auto border = static_cast<int>(warp.border);
+        if (m.isAffine())
+            cv::warpAffine(input, output, cv::Matx23d(matrix.val), output.size(), mode, border,
+                           scalarOf(warp.fill));
+        else
+            cv::warpPerspective(input, output, matrix, output.size(), mode, border,
+                                scalarOf(warp.fill));
+    }
+    void operator()(const op::Remap& remap) const {
+        cv::remap(input, output, matOf(remap.map.positions()), cv::noArray(),
+                  static_cast<int>(remap.interpolation), static_cast<int>(remap.border),
+                  scalarOf(remap.fill));
+        if (remap.fadesTwice)
+            withTypeOf(source.info().dtype,
+                       [&]<class Type>(Type) { fadeAgain<Type>(remap, input.size(), output); });
     }
     void operator()(const op::BoxBlur& blur) const {
         cv::blur(input, output, {blur.size, blur.size});
     }
     void operator()(const op::Filter& filter) const {
-        cv::sepFilter2D(input, output, -1, filter.weights, filter.weights);
-    }
-
-    void operator()(const op::Noise& noise) const {
-        const Image field = noiseField(noise);
-        cv::Mat added = matOf(field);
-        if (added.size() != input.size())
-            cv::resize(added, added, input.size());
-        if (added.channels() != input.channels())
-            cv::merge(std::vector(input.channels(), added), added);
-        if (input.depth() == CV_32F) {
-            cv::Mat flat = output.reshape(1);
-            cv::add(input, added, output);
-            cv::min(cv::max(flat, 0), 1, flat);
-            return;
-        }
-        const int count = input.cols * input.channels();
-        for (int y = 0; y < input.rows; ++y) {
-            const std::uint8_t* from = input.ptr(y);
-            const float* offsets = added.ptr<float>(y);
-            std::uint8_t* to = output.ptr(y);
-            for (int i = 0; i < count; ++i)
-                to[i] = static_cast<std::uint8_t>(
-                    std::clamp(from[i] + static_cast<int>(offsets[i]), 0, 255));
-        }
+        cv::sepFilter2D(input, output, -1, filter.across, filter.down);
     }
 
     void operator()(const op::Median& median) const { cv::medianBlur(input, output, median.size); }
 
-    template <class Pointwise>
-    void operator()(const Pointwise&) const {
-        throw std::logic_error("a pointwise op was not given to the pointwise pass");
+    template <class Other>
+    void operator()(const Other& other) const {
+        if constexpr (requires { kernel(other, source, result); })
+            kernel(other, source, result);
+        else
+            throw std::logic_error("a pointwise op was not given to the pointwise pass");
     }
 };
 
@@ -166,15 +212,36 @@ Image runWithOpenCv(const Op& op, const Image& input) {
     if (const auto* crop = std::get_if<op::Crop>(&op))
         return input.region(crop->x, crop->y, crop->width, crop->height);
     Image result(infoAfter(op, input.info()));
-    cv::Mat output = matOf(result);
-    std::visit(Kernels{matOf(input), output}, op);
+    std::visit(Kernels{input, result}, op);
+    return result;
+}
+
+Image padPlanes(const op::Pad& pad, const Image& input) {
+    ImageInfo info = input.info();
+    info.width += pad.left + pad.right;
+    info.height += pad.top + pad.bottom;
+    Image result(info);
+    for (int channel = 0; channel < info.channels; ++channel) {
+        const auto planeOf = [&](const Image& image) {
+            const ImageInfo& whole = image.info();
+            return Image(ImageInfo::of(whole.height, whole.width, 1, whole.dtype), {},
+                         image.row(channel * whole.height), image.rowBytes());
+        };
+        op::Pad own = pad;
+        own.fill = {pad.fill[channel]};
+        Kernels{planeOf(input), planeOf(result)}(own);
+    }
     return result;
 }
 
 Statistics measure(const Image& image, Measurement wanted) {
     const cv::Mat mat = matOf(image);
-    if (wanted == Measurement::GreyMean) {
+    if (isOfGrey(wanted)) {
         cv::Mat grey = mat;
+        if (mat.channels() == 3 && wanted == Measurement::TruncatedGreyMean) {
+            const std::array<Op, 2> ops{op::GreyBlend{0, true}, op::Channels{{0}}};
+            return measure(cpuBackend()->runOne(image, ops), wanted);
+        }
         if (mat.channels() == 3)
             cv::cvtColor(mat, grey, cv::COLOR_RGB2GRAY);
         return {{.mean = cv::mean(grey)[0]}};

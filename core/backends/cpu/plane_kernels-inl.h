@@ -107,7 +107,9 @@ int copyTriples(Type* pixels, Type* first, Type* second, Type* third, int count)
     return i;
 }
 
-inline void lookUp(const op::Table& table, std::uint8_t* HWY_RESTRICT plane, int count) {
+/// `from` and `to` may be the same, and need not be planes.
+inline void lookUp(const op::Table& table, const std::uint8_t* from, std::uint8_t* to, int count) {
+    int i = 0;
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
     // The table fits in four registers, and one instruction looks into two of them.
     const hn::ScalableTag<std::uint8_t> tag;
@@ -115,19 +117,22 @@ inline void lookUp(const op::Table& table, std::uint8_t* HWY_RESTRICT plane, int
     const auto t1 = hn::LoadU(tag, table.data() + 64);
     const auto t2 = hn::LoadU(tag, table.data() + 128);
     const auto t3 = hn::LoadU(tag, table.data() + 192);
-    for (int i = 0; i < count; i += 64) {
-        const auto values = hn::Load(tag, plane + i);
+    for (; i + 64 <= count; i += 64) {
+        const auto values = hn::LoadU(tag, from + i);
         const auto within = hn::IndicesFromVec(tag, hn::And(values, hn::Set(tag, 127)));
-        hn::Store(hn::IfThenElse(hn::TestBit(values, hn::Set(tag, 128)),
-                                 hn::TwoTablesLookupLanes(tag, t2, t3, within),
-                                 hn::TwoTablesLookupLanes(tag, t0, t1, within)),
-                  tag, plane + i);
+        hn::StoreU(hn::IfThenElse(hn::TestBit(values, hn::Set(tag, 128)),
+                                  hn::TwoTablesLookupLanes(tag, t2, t3, within),
+                                  hn::TwoTablesLookupLanes(tag, t0, t1, within)),
+                   tag, to + i);
     }
-#else
-    HWY_UNROLL(8)
-    for (int i = 0; i < count; ++i)
-        plane[i] = table[plane[i]];
 #endif
+    HWY_UNROLL(8)
+    for (; i < count; ++i)
+        to[i] = table[from[i]];
+}
+
+inline void lookUp(const op::Table& table, std::uint8_t* plane, int count) {
+    lookUp(table, plane, plane, count);
 }
 
 /// numerator * round(scale / divisor) in 12-bit fixed point, rounded half up. Every product stays
@@ -203,6 +208,23 @@ inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t
         storeBytes(hn::NearestInt(fusedMulAdd(r, ownShare, grey)), reds + i);
         storeBytes(hn::NearestInt(fusedMulAdd(g, ownShare, grey)), greens + i);
         storeBytes(hn::NearestInt(fusedMulAdd(b, ownShare, grey)), blues + i);
+    }
+}
+
+inline void blendWithTruncatedGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
+                                   double colour, int count) {
+    const FloatVector ownShare = all(static_cast<float>(colour));
+    const FloatVector greyShare = all(static_cast<float>(1 - colour));
+    const auto [red, green, blue] = op::truncatedGreyWeights;
+    for (int i = 0; i < count; i += floatLanes()) {
+        const FloatVector r = loadFloats(reds + i);
+        const FloatVector g = loadFloats(greens + i);
+        const FloatVector b = loadFloats(blues + i);
+        const FloatVector grey =
+            hn::Floor(fusedMulAdd(b, all(blue), fusedMulAdd(g, all(green), hn::Mul(r, all(red)))));
+        storeTruncated(fusedMulAdd(grey, greyShare, hn::Mul(r, ownShare)), reds + i);
+        storeTruncated(fusedMulAdd(grey, greyShare, hn::Mul(g, ownShare)), greens + i);
+        storeTruncated(fusedMulAdd(grey, greyShare, hn::Mul(b, ownShare)), blues + i);
     }
 }
 

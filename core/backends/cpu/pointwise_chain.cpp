@@ -1,6 +1,9 @@
 #include "core/backends/cpu/pointwise_chain.h"
 
+#include "core/backends/cpu/mat.h"
+
 #include <opencv2/core/utility.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +19,20 @@ std::uint8_t mappedByte(const op::Linear& linear, std::uint8_t value, int channe
     const float clipped = mapped > linear.low ? std::min(mapped, linear.high) : linear.low;
     return static_cast<std::uint8_t>(
         linear.rounding == op::Rounding::Truncate ? clipped : std::nearbyint(clipped));
+}
+
+/// OpenCV repeats a grey faster than the pass, where that is all there is to do.
+bool runAsGrey(const PointwiseStep& step, const Image& input, const Image& output) {
+    const auto* blend = std::get_if<op::GreyBlend>(&step);
+    Image grey = input;
+    if (blend && *blend == op::GreyBlend{0}) {
+        grey = Image(ImageInfo::of(input.info().height, input.info().width, 1));
+        cv::cvtColor(matOf(input), matOf(grey), cv::COLOR_RGB2GRAY);
+    } else if (matOf(input).type() != CV_8UC1 || output.info().channels != 3) {
+        return false;
+    }
+    cv::cvtColor(matOf(grey), matOf(output), cv::COLOR_GRAY2RGB);
+    return true;
 }
 
 } // namespace
@@ -70,6 +87,8 @@ Image PointwiseChain::run() const {
         return m_input.relabelled(m_output);
 
     Image output(m_output);
+    if (m_steps.size() == 1 && !isPlanar && !wasPlanar && runAsGrey(m_steps[0], m_input, output))
+        return output;
     const int pixels = m_output.height * m_output.width;
     const auto task = [&](const cv::Range& part) {
         runPointwise(m_input, output, m_steps, part.start, part.end);

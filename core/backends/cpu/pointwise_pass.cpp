@@ -6,6 +6,7 @@
 #include "core/backends/cpu/cpu_backend.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <cstring>
 
@@ -55,7 +56,8 @@ public:
     }
 
     void operator()(const op::GreyBlend& blend) {
-        blendWithGrey(m_bytes[0], m_bytes[1], m_bytes[2], blend.colour, m_count);
+        (blend.truncates ? blendWithTruncatedGrey : blendWithGrey)(
+            m_bytes[0], m_bytes[1], m_bytes[2], blend.colour, m_count);
     }
 
     void operator()(const op::Channels& channels) {
@@ -146,16 +148,34 @@ private:
     bool m_inBytes = true;
 };
 
+/// The one table that is all there is to do for every value; else null.
+const op::Table* soleTable(const ImageInfo& input, const ImageInfo& output,
+                           std::span<const PointwiseStep> steps) {
+    const auto* tables = steps.size() == 1 ? std::get_if<ByteTables>(steps.data()) : nullptr;
+    const bool isSole = tables && input.layout != Layout::CHW && output.layout != Layout::CHW &&
+                        std::count(tables->begin(), tables->begin() + input.channels,
+                                   tables->front()) == input.channels;
+    return isSole ? tables->data() : nullptr;
+}
+
 void runTiles(const Image& input, const Image& output, std::span<const PointwiseStep> steps,
               int first, int last) {
     const int width = input.info().width;
     const bool rowsAdjoin = input.isContiguous();
     const auto* closing = steps.empty() ? nullptr : std::get_if<op::Linear>(&steps.back());
+    const op::Table* table = soleTable(input.info(), output.info(), steps);
+    const int longest = table ? INT_MAX / maxChannels : tilePixels;
     Tile tile;
     for (int pixel = first; pixel < last;) {
         const int y = pixel / width;
         const int x = pixel % width;
-        const int count = std::min({tilePixels, last - pixel, rowsAdjoin ? tilePixels : width - x});
+        const int count = std::min({longest, last - pixel, rowsAdjoin ? longest : width - x});
+        pixel += count;
+        if (const int channels = input.info().channels; table) {
+            lookUp(*table, reinterpret_cast<const std::uint8_t*>(input.row(y)) + x * channels,
+                   reinterpret_cast<std::uint8_t*>(output.row(y)) + x * channels, count * channels);
+            continue;
+        }
         tile.load(input, y, x, count);
         for (const PointwiseStep& step : steps.first(steps.size() - (closing ? 1 : 0)))
             std::visit(tile, step);
@@ -164,7 +184,6 @@ void runTiles(const Image& input, const Image& output, std::span<const Pointwise
                 tile(*closing);
             tile.store(output, y, x);
         }
-        pixel += count;
     }
 }
 

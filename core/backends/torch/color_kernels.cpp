@@ -1,6 +1,8 @@
 #include "core/backends/torch/color_kernels.h"
 
+#include "core/backends/torch/histogram_kernels.h"
 #include "core/ops/measure.h"
+#include "core/ops/noise.h"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/stack.h>
@@ -12,16 +14,15 @@
 namespace auglens::libtorch {
 namespace {
 
-/// a * b + c with one rounding, as OpenCV's vector code has it. MPS has no doubles to do that in,
-/// so it may differ by one level in a few values.
-Tensor fusedMulAdd(const Tensor& a, const Tensor& b, const Tensor& c) {
-    const at::ScalarType wide = a.is_mps() ? at::kFloat : at::kDouble;
-    return (a.to(wide) * b.to(wide) + c.to(wide)).to(at::kFloat);
-}
-
-Tensor greyOf(const Tensor& image, DType dtype) {
+Tensor greyOf(const Tensor& image, DType dtype, bool truncates) {
     if (image.size(2) == 1)
         return image;
+    if (truncates) {
+        Tensor sum = image.new_zeros({});
+        for (int channel = 0; const float weight : op::truncatedGreyWeights)
+            sum = fusedMulAdd(image.narrow(2, channel++, 1), image.new_full({}, weight), sum);
+        return isFloat(dtype) ? sum : sum.floor_();
+    }
     constexpr std::array<float, 3> floatWeights{0.299F, 0.587F, 0.114F};
     const Tensor weights = beside(image, isFloat(dtype) ? floatWeights : op::greyWeights);
     const Tensor grey = (image * weights).sum(2, /*keepdim=*/true);
@@ -132,8 +133,40 @@ Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo&) {
 }
 
 Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info) {
-    const Tensor grey = greyOf(image, info.dtype) * static_cast<float>(1 - blend.colour);
+    if (blend.truncates) {
+        const Tensor blended =
+            fusedMulAdd(greyOf(image, info.dtype, true), image.new_full({}, 1 - blend.colour),
+                        image * static_cast<float>(blend.colour));
+        return isFloat(info.dtype) && blend.colour == 0 ? blended : truncated(blended, info.dtype);
+    }
+    const Tensor grey = greyOf(image, info.dtype, false) * static_cast<float>(1 - blend.colour);
     return saturated(fusedMulAdd(image, image.new_full({}, blend.colour), grey), info.dtype);
+}
+
+Tensor kernel(const op::Grey& grey, const Tensor& image, const ImageInfo& info) {
+    using Method = op::Grey::Method;
+    if (grey.method == Method::Lightness)
+        return labOf(image).narrow(2, 0, 1);
+    const Tensor values = grey.method == Method::Maximum ? image.amax(2)
+                          : grey.method == Method::MidRange
+                              ? (image.amax(2) + image.amin(2)) / 2
+                              : image.sum(2) / image.new_full({}, info.channels);
+    return (isFloat(info.dtype) ? values : values.trunc()).unsqueeze(2);
+}
+
+Tensor kernel(const op::SensorNoise& noise, const Tensor& image, const ImageInfo& info) {
+    const auto [value, chroma, sixths] = hexagonOf(image);
+    const Tensor lightness = value - chroma / 2;
+    const auto fullChromaAt = [](const Tensor& level) { return 1 - (2 * level - 1).abs(); };
+    const Tensor saturation = chroma / fullChromaAt(lightness).clamp_min(FLT_EPSILON);
+    const std::vector<Tensor> field =
+        fieldBeside(image, sensorField(noise, info, lightness.std(false).item<double>())).unbind(2);
+    const Tensor lighter = lightness + field[1] * (1 - lightness);
+    const Tensor newChroma = saturation * fullChromaAt(lighter.clamp_max(1));
+    const Tensor top = lighter + newChroma / 2;
+    return rgbOf((sixths / (chroma + FLT_EPSILON) + field[0] / 60).remainder_(6),
+                 newChroma / (top + FLT_EPSILON), top)
+        .clamp_(0, 1);
 }
 
 Tensor kernel(const op::Channels& channels, const Tensor& image, const ImageInfo&) {
@@ -143,16 +176,18 @@ Tensor kernel(const op::Channels& channels, const Tensor& image, const ImageInfo
 op::Linear measureAndResolve(const op::Measured& measured, const Tensor& image,
                              const ImageInfo& info) {
     const Measurement wanted = measurementFor(measured);
-    const Tensor values = (wanted == Measurement::GreyMean ? greyOf(image, info.dtype) : image)
-                              .flatten(0, 1)
-                              .to(image.is_mps() ? at::kFloat : at::kDouble);
+    const Tensor values =
+        (isOfGrey(wanted) ? greyOf(image, info.dtype, wanted == Measurement::TruncatedGreyMean)
+                          : image)
+            .flatten(0, 1)
+            .to(image.is_mps() ? at::kFloat : at::kDouble);
     const Tensor mean = values.mean(0);
-    const Tensor table = (wanted == Measurement::GreyMean
-                              ? mean.expand({4, 1})
-                              : at::stack({mean, (values - mean).square_().mean(0).sqrt_(),
-                                           values.amin(0), values.amax(0)}))
-                             .cpu()
-                             .to(at::kDouble);
+    const Tensor table =
+        (isOfGrey(wanted) ? mean.expand({4, 1})
+                          : at::stack({mean, (values - mean).square_().mean(0).sqrt_(),
+                                       values.amin(0), values.amax(0)}))
+            .cpu()
+            .to(at::kDouble);
     const auto cell = table.accessor<double, 2>();
     Statistics statistics;
     for (std::int64_t channel = 0; channel < table.size(1); ++channel)

@@ -12,6 +12,9 @@ Tensor kernel(const op::Mix& mix, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info);
+/// Not for Principal, whose sign is OpenCV's own choice.
+Tensor kernel(const op::Grey& grey, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::SensorNoise& noise, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Channels& channels, const Tensor& image, const ImageInfo& info);
 
 op::Linear measureAndResolve(const op::Measured& measured, const Tensor& image,

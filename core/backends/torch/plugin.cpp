@@ -1,4 +1,6 @@
 #include "core/backends/torch/color_kernels.h"
+#include "core/backends/torch/histogram_kernels.h"
+#include "core/backends/torch/sampling_kernels.h"
 #include "core/backends/torch/spatial_kernels.h"
 #include "core/ops/backend.h"
 
@@ -71,9 +73,9 @@ public:
     std::string name() const override { return m_name; }
 
     bool hasKernel(const Op& op) const override {
-        const auto* warp = std::get_if<op::Warp>(&op);
-        return !(warp && warp->interpolation == op::Interpolation::Lanczos) &&
-               !std::holds_alternative<op::Clahe>(op) && !std::holds_alternative<op::Codec>(op);
+        const auto* grey = std::get_if<op::Grey>(&op);
+        return !(grey && grey->method == op::Grey::Method::Principal) &&
+               !std::holds_alternative<op::Inpaint>(op) && !std::holds_alternative<op::Codec>(op);
     }
 
     std::vector<Image> run(std::span<const Job> jobs) const override {
@@ -104,8 +106,8 @@ private:
                 op = measureAndResolve(*measured, image, info);
             image = std::visit(
                 Overloaded{[&](const op::Measured&) { return image; },
-                           [&](const op::Clahe&) -> Tensor {
-                               throw std::logic_error("CLAHE has no kernel here");
+                           [&](const op::Inpaint&) -> Tensor {
+                               throw std::logic_error("inpainting has no kernel here");
                            },
                            [&](const op::Codec&) -> Tensor {
                                throw std::logic_error("a codec has no kernel here");

@@ -1,33 +1,20 @@
 #include "core/backends/torch/spatial_kernels.h"
 
-#include "core/backends/torch/resize_taps.h"
+#include "core/backends/torch/sampling_kernels.h"
 #include "core/ops/noise.h"
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
-#include <ATen/ops/where.h>
 #include <ATen/ops/zeros_like.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace auglens::libtorch {
 namespace {
 
 using op::Border;
-using op::Interpolation;
-
-/// Brings whole-numbered positions into 0..length-1. For Constant the caller masks the result.
-Tensor folded(const Tensor& positions, std::int64_t length, Border border) {
-    if (border == Border::Wrap)
-        return positions.remainder(length);
-    if (length == 1 || border == Border::Constant || border == Border::Replicate)
-        return positions.clamp(0, length - 1);
-    const bool repeatsEdge = border == Border::Reflect;
-    const std::int64_t period = repeatsEdge ? 2 * length : 2 * length - 2;
-    const Tensor within = positions.remainder(period);
-    return within.minimum((repeatsEdge ? period - 1 : period) - within);
-}
 
 Tensor padded(const Tensor& image, int axis, int before, int after, Border border) {
     const std::int64_t length = image.size(axis);
@@ -35,47 +22,16 @@ Tensor padded(const Tensor& image, int axis, int before, int after, Border borde
     return image.index_select(axis, folded(positions, length, border));
 }
 
-Tensor resampled(const Tensor& image, int axis, const Taps& taps) {
-    Tensor sum;
-    for (std::size_t tap = 0; tap < taps.indices.size(); ++tap) {
-        const Tensor weights = beside(image, taps.weights[tap]);
-        const Tensor term = image.index_select(axis, beside(image, taps.indices[tap]))
-                                .mul_(axis == 0 ? weights.view({-1, 1, 1}) : weights.view({-1, 1}));
-        sum = sum.defined() ? sum.add_(term) : term;
+Tensor filtered(Tensor sum, const op::Filter& filter) {
+    for (const int axis : {1, 0}) {
+        const std::vector<float>& weights = axis == 0 ? filter.down : filter.across;
+        const int size = static_cast<int>(weights.size());
+        const Tensor wide = padded(sum, axis, size / 2, size / 2, Border::Reflect101);
+        sum = at::zeros_like(sum);
+        for (int tap = 0; tap < size; ++tap)
+            sum.add_(wide.narrow(axis, tap, sum.size(axis)), weights[tap]);
     }
     return sum;
-}
-
-/// One of the samples that interpolation takes along an axis, for every output pixel.
-struct WarpTap {
-    Tensor index;
-    Tensor inside;
-    Tensor weight;
-};
-
-std::vector<WarpTap> warpTaps(const Tensor& position, std::int64_t length, const op::Warp& warp) {
-    const bool isNearest = warp.interpolation == Interpolation::Nearest;
-    Tensor first = isNearest ? position.round() : position.floor();
-    const Tensor t = position - first;
-    std::vector<Tensor> weights;
-    if (isNearest) {
-        weights = {position.new_ones({1, 1})};
-    } else if (warp.interpolation == Interpolation::Cubic) {
-        const auto near = [](const Tensor& d) { return (1.25 * d - 2.25) * d * d + 1; };
-        const auto far = [](const Tensor& d) { return -0.75 * d * (d - 1) * (d - 1); };
-        weights = {far(t), near(t), near(1 - t), far(1 - t)};
-        first = first - 1;
-    } else {
-        weights = {1 - t, t};
-    }
-    Tensor index = first.clamp(-1e9, 1e9).to(at::kLong);
-    std::vector<WarpTap> taps;
-    for (const Tensor& weight : weights) {
-        taps.push_back({folded(index, length, warp.border),
-                        (index >= 0).logical_and(index < length), weight.unsqueeze(2)});
-        index = index + 1;
-    }
-    return taps;
 }
 
 } // namespace
@@ -101,37 +57,6 @@ Tensor kernel(const op::Pad& pad, const Tensor& image, const ImageInfo& info) {
     return result;
 }
 
-Tensor kernel(const op::Resize& resize, const Tensor& image, const ImageInfo& info) {
-    const bool bothShrink = resize.width <= info.width && resize.height <= info.height;
-    const Tensor rows = resampled(
-        image, 0, resizeTaps(info.height, resize.height, resize.interpolation, bothShrink));
-    return saturated(
-        resampled(rows, 1, resizeTaps(info.width, resize.width, resize.interpolation, bothShrink)),
-        info.dtype);
-}
-
-Tensor kernel(const op::Warp& warp, const Tensor& image, const ImageInfo& info) {
-    const op::Affine m = warp.matrix.inverse();
-    const Tensor x = at::arange(warp.width, image.options());
-    const Tensor y = at::arange(warp.height, image.options()).unsqueeze(1);
-    const auto columns = warpTaps(x * m.xx + (y * m.xy + m.x0), info.width, warp);
-    const auto rows = warpTaps(x * m.yx + (y * m.yy + m.y0), info.height, warp);
-
-    const Tensor pixels = image.reshape({-1, info.channels});
-    const Tensor fill = saturated(beside(image, warp.fill, info.channels), info.dtype);
-    Tensor sum = image.new_zeros({warp.height, warp.width, info.channels});
-    for (const WarpTap& row : rows) {
-        for (const WarpTap& column : columns) {
-            Tensor taken = pixels.index_select(0, (row.index * info.width + column.index).flatten())
-                               .view_as(sum);
-            if (warp.border == Border::Constant)
-                taken = at::where(row.inside.logical_and(column.inside).unsqueeze(2), taken, fill);
-            sum.addcmul_(taken, row.weight * column.weight);
-        }
-    }
-    return saturated(sum, info.dtype);
-}
-
 Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& info) {
     Tensor sum = image;
     for (const int axis : {0, 1})
@@ -142,15 +67,30 @@ Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& inf
 }
 
 Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& info) {
-    const int size = static_cast<int>(filter.weights.size());
-    Tensor sum = image;
-    for (const int axis : {0, 1}) {
-        const Tensor wide = padded(sum, axis, size / 2, size / 2, Border::Reflect101);
-        sum = at::zeros_like(image);
-        for (int tap = 0; tap < size; ++tap)
-            sum.add_(wide.narrow(axis, tap, image.size(axis)), filter.weights[tap]);
+    return saturated(filtered(image, filter), info.dtype);
+}
+
+Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& info) {
+    using Style = op::Sharpen::Style;
+    const bool isWhole = !isFloat(info.dtype);
+    Tensor blurred = filtered(image, {sharpen.weights});
+    if (sharpen.style == Style::Inner)
+        blurred = (blurred + 4 * image) / 13;
+    Tensor residual = image - (isWhole ? (blurred + 0.5).floor_() : blurred);
+    if (sharpen.style == Style::Wrapping && isWhole)
+        residual = residual.remainder(fullScale(info.dtype) + 1);
+    const Tensor sharp =
+        truncated(fusedMulAdd(residual, image.new_full({}, sharpen.amount), image), info.dtype);
+    if (sharpen.style == Style::Masked) {
+        const Tensor isEdge = residual.abs() * 255 > sharpen.threshold;
+        return image.lerp(sharp, filtered(isEdge.to(at::kFloat), {sharpen.weights})).clamp_(0, 1);
     }
-    return saturated(sum, info.dtype);
+    if (sharpen.style == Style::Wrapping)
+        return sharp;
+    const auto inner = [](const Tensor& all) { return all.slice(0, 1, -1).slice(1, 1, -1); };
+    Tensor result = truncated(image, info.dtype);
+    inner(result).copy_(inner(sharp));
+    return result;
 }
 
 Tensor kernel(const op::Convolve& convolve, const Tensor& image, const ImageInfo& info) {
@@ -176,12 +116,30 @@ Tensor kernel(const op::Fill& fill, const Tensor& image, const ImageInfo& info) 
 
 Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info) {
     const Image field = noiseField(noise);
-    Tensor added =
-        at::from_blob(field.data(), {noise.height, noise.width, noise.channels}, at::kFloat)
-            .to(image.device());
+    Tensor added = fieldBeside(image, field);
     if (noise.width != info.width || noise.height != info.height)
         added = kernel(op::Resize{info.width, info.height}, added, field.info());
     return (image + (isFloat(info.dtype) ? added : added.trunc())).clamp_(0, fullScale(info.dtype));
+}
+
+Tensor kernel(const op::Gain& gain, const Tensor& image, const ImageInfo& info) {
+    return truncated(image * fieldBeside(image, gainField(gain, info)), info.dtype);
+}
+
+Tensor kernel(const op::Scatter& scatter, const Tensor& image, const ImageInfo& info) {
+    const Image patch(ImageInfo::of(info.height, info.width, info.channels, DType::Float32));
+    std::fill_n(reinterpret_cast<float*>(patch.data()), image.numel(), NAN);
+    scatterInto(patch, scatter, info.dtype);
+    const Tensor values = fieldBeside(image, patch);
+    return image.where(values.isnan(), values);
+}
+
+Tensor kernel(const op::Tiles& tiles, const Tensor& image, const ImageInfo& info) {
+    Tensor result = at::zeros_like(image);
+    for (const auto& [from, x, y] : tiles.moves)
+        kernel(op::Crop{x, y, from.width, from.height}, result, info)
+            .copy_(kernel(from, image, info));
+    return result;
 }
 
 Tensor kernel(const op::Median& median, const Tensor& image, const ImageInfo& info) {

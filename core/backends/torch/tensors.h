@@ -31,4 +31,24 @@ inline Tensor saturated(const Tensor& values, DType dtype) {
     return isFloat(dtype) ? values : values.round().clamp_(0, fullScale(dtype));
 }
 
+/// Clipped to the type's range, and cast as NumPy and PyTorch do.
+inline Tensor truncated(const Tensor& values, DType dtype) {
+    Tensor clipped = values.clamp(0, fullScale(dtype));
+    return isFloat(dtype) ? clipped : clipped.trunc_();
+}
+
+/// A copy of a contiguous float32 image on the device of `like`.
+inline Tensor fieldBeside(const Tensor& like, const Image& field) {
+    const ImageInfo& info = field.info();
+    return at::from_blob(field.data(), {info.height, info.width, info.channels}, at::kFloat)
+        .to(like.device(), at::kFloat, /*non_blocking=*/false, /*copy=*/true);
+}
+
+/// a * b + c with one rounding, as OpenCV's vector code has it. MPS has no doubles to do that in,
+/// so it may differ by one level in a few values.
+inline Tensor fusedMulAdd(const Tensor& a, const Tensor& b, const Tensor& c) {
+    const at::ScalarType wide = a.is_mps() ? at::kFloat : at::kDouble;
+    return a.to(wide).mul(b.to(wide)).add(c.to(wide)).to(at::kFloat);
+}
+
 } // namespace auglens::libtorch

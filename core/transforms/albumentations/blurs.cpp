@@ -37,14 +37,7 @@ void planGaussianBlur(StageContext& stage) {
             fmt("the kernel's radius is {}, past the limit of {}", reach, op::maxKernel / 2));
     expectUnitFloats(stage);
 
-    op::Filter filter;
-    double sum = 0;
-    for (int offset = -reach; offset <= reach; ++offset)
-        sum += filter.weights.emplace_back(
-            offset == 0 ? 1 : std::exp(-0.5 * std::pow(offset / sigma, 2)));
-    for (float& weight : filter.weights)
-        weight = static_cast<float>(weight / sum);
-    stage.apply(filter);
+    stage.apply(op::Filter{gaussianWeights(reach, sigma)});
     clipFloats(stage);
 }
 
@@ -88,54 +81,10 @@ Transform gaussianBlur() {
         }};
 }
 
-void planGaussNoise(StageContext& stage) {
-    const ImageInfo& image = stage.image();
-    const double white = fullScale(image.dtype);
-    const double deviation = stage.draws.uniform("std", stage.args.range("std_range"));
-    const double mean = stage.draws.uniform("mean", stage.args.range("mean_range"));
-    const auto key = static_cast<std::uint64_t>(stage.draws.integer("pattern", 0, 99'999'999));
-    const auto coarse = [&](int side) {
-        return std::max(1, static_cast<int>(side * stage.args.number("noise_scale_factor")));
-    };
-    expectUnitFloats(stage);
-    stage.apply(op::Noise{keyWith(0, key), static_cast<float>(mean * white),
-                          static_cast<float>(deviation * white), coarse(image.width),
-                          coarse(image.height),
-                          stage.args.flag("per_channel") ? image.channels : 1});
-}
-
-Transform gaussNoise() {
-    return {{.type = "albumentations.GaussNoise",
-             .family = "Blur and noise",
-             .summary = "Adds normally distributed noise.",
-             .params = {{.name = "std_range",
-                         .kind = Kind::Range,
-                         .initial = pairOf(0.2, 0.44),
-                         .limits = {0, 1},
-                         .draws = {"std"},
-                         .help = "The noise's deviation, as a share of white."},
-                        {.name = "mean_range",
-                         .kind = Kind::Range,
-                         .initial = pairOf(0.0, 0.0),
-                         .limits = {-1, 1},
-                         .slider = {-1, 1},
-                         .draws = {"mean"},
-                         .help = "The noise's mean, as a share of white."},
-                        flag("per_channel", true, "Gives each channel noise of its own."),
-                        {.name = "noise_scale_factor",
-                         .initial = 1,
-                         .limits = {1e-9, 1},
-                         .slider = {0.02, 1},
-                         .help = "Below 1, the noise is made on a coarser grid and stretched."},
-                        probability(0.5)},
-             .draws = {"pattern"}},
-            planGaussNoise};
-}
-
 } // namespace
 
 std::vector<Transform> blurs() {
-    return {blur(), medianBlur(), gaussianBlur(), gaussNoise()};
+    return {blur(), medianBlur(), gaussianBlur()};
 }
 
 } // namespace auglens::albumentations

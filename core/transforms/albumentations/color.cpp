@@ -182,7 +182,8 @@ Transform colorJitter() {
 } // namespace
 
 std::vector<Transform> color() {
-    return {randomBrightnessContrast(), colorJitter(), hueSaturationValue(), channelShuffle()};
+    return {randomBrightnessContrast(), colorJitter(), hueSaturationValue(), channelShuffle(),
+            planckianJitter()};
 }
 
 } // namespace auglens::albumentations

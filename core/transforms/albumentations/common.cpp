@@ -19,6 +19,7 @@ Param interpolationParam(std::string name, int initial, Resampler resampler, std
             .kind = Kind::Choice,
             .initial = initial,
             .choices = std::move(choices),
+            .constants = "cv2.INTER_",
             .help = std::move(help)};
 }
 
@@ -68,6 +69,13 @@ Param symmetricRange(std::string name, Range initial, Range slider, std::string 
             .help = std::move(help)};
 }
 
+Param fromZero(Param param, double most) {
+    param.limits = param.scalarLimits = {0, most};
+    param.fromScalar = [](double high) { return Range{0, high}; };
+    param.reversed = Param::Reversed::Sorted;
+    return param;
+}
+
 Param blurLimit() {
     return {.name = "blur_limit",
             .kind = Kind::Range,
@@ -89,26 +97,6 @@ int drawKernel(StageContext& stage) {
                                2);
 }
 
-Param plainRange(std::string name, Value initial, Range limits, std::string draw,
-                 std::string help) {
-    return {.name = std::move(name),
-            .kind = Kind::Range,
-            .initial = std::move(initial),
-            .limits = limits,
-            .slider = limits,
-            .draws = {std::move(draw)},
-            .help = std::move(help)};
-}
-
-Param wholeRange(std::string name, Value initial, Range slider, std::string draw,
-                 std::string help) {
-    Param param =
-        plainRange(std::move(name), std::move(initial), slider, std::move(draw), std::move(help));
-    param.whole = true;
-    param.limits.high = unbounded;
-    return param;
-}
-
 Param rangeFromOne(std::string name, Value initial, Range slider, std::string draw,
                    std::string help) {
     Param param = plainRange(std::move(name), std::move(initial), slider, std::move(draw),
@@ -117,11 +105,6 @@ Param rangeFromOne(std::string name, Value initial, Range slider, std::string dr
     param.fromScalar = [](double most) { return Range{1, most}; };
     param.reversed = Param::Reversed::Sorted;
     return param;
-}
-
-int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument) {
-    const Range range = stage.args.range(argument);
-    return stage.draws.integer(draw, static_cast<int>(range.low), static_cast<int>(range.high));
 }
 
 Transform pixelTransform(std::string family, std::string name, std::string summary,
@@ -133,25 +116,6 @@ Transform pixelTransform(std::string family, std::string name, std::string summa
              .params = std::move(params),
              .draws = std::move(draws)},
             plan};
-}
-
-void notReproduced(const StageContext& stage, std::string_view what) {
-    stage.giveUp(
-        {Severity::Warning, "not-reproduced",
-         fmt("The preview does not reproduce this stage with {}. It is kept and exported.", what)});
-}
-
-void clipFloats(StageContext& stage) {
-    if (isFloat(stage.image().dtype))
-        stage.apply(op::Linear::adjust(stage.image().dtype, 1, 0));
-}
-
-void requireGreyOrRgb(StageContext& stage) {
-    if (const int channels = stage.image().channels; channels != 1 && channels != 3)
-        stage.fail(
-            "wrong-channels",
-            fmt("This stage needs 1 or 3 channels, but gets {}. Set the input's colour to rgb.",
-                channels));
 }
 
 op::Crop placeAtRandom(StageContext& stage, int width, int height) {
@@ -188,6 +152,7 @@ Param borderMode() {
                         {2, "reflect"},
                         {3, "wrap"},
                         {4, "reflect 101"}},
+            .constants = "cv2.BORDER_",
             .help = "What fills the area outside the image."};
 }
 
@@ -218,11 +183,6 @@ std::vector<Problem> requireOneOf(const Args& args, std::string_view first,
         return {};
     return {{Severity::Error, "invalid-argument",
              fmt("Exactly one of “{}” and “{}” must be set, and the other null.", first, second)}};
-}
-
-int rounded(double value) {
-    return std::isfinite(value) ? static_cast<int>(std::nearbyint(std::clamp(value, -1e9, 1e9)))
-                                : 0;
 }
 
 PerChannel fillOf(StageContext& stage, std::string_view name) {
@@ -295,6 +255,48 @@ void applyInBytes(StageContext& stage, const std::vector<Op>& ops) {
         stage.apply(op);
     if (dtype != DType::UInt8)
         stage.apply(op::Linear::convert(DType::UInt8, DType::Float32));
+}
+
+void applyInFloats(StageContext& stage, const Op& op) {
+    const DType dtype = stage.image().dtype;
+    expectUnitFloats(stage);
+    if (dtype != DType::Float32)
+        stage.apply(op::Linear::convert(dtype, DType::Float32));
+    stage.apply(op);
+    if (!isFloat(dtype))
+        stage.apply(op::Linear::convert(DType::Float32, dtype));
+}
+
+std::vector<float> gaussianKernel(int size, double sigma) {
+    if (size < 1 || size > op::maxKernel)
+        throw std::length_error(fmt("the kernel is past the limit of {}", op::maxKernel));
+    if (sigma > 0 || size > 9)
+        return gaussianWeights(size / 2, sigma > 0 ? sigma : 0.15 * size + 0.35);
+    const std::array<std::vector<float>, 5> fixed{{{256},
+                                                   {64, 128, 64},
+                                                   {16, 64, 96, 64, 16},
+                                                   {8, 28, 56, 72, 56, 28, 8},
+                                                   {4, 13, 30, 51, 60, 51, 30, 13, 4}}};
+    std::vector<float> weights = fixed[size / 2];
+    for (float& weight : weights)
+        weight /= 256;
+    return weights;
+}
+
+std::vector<int> drawCuts(StageContext& stage, std::string_view draw, int length, int parts) {
+    std::vector<int> edges{0};
+    for (const int part : stage.draws.permutation(draw, parts))
+        edges.push_back(edges.back() + length / parts + (part < length % parts ? 1 : 0));
+    return edges;
+}
+
+Transform spatialTransform(std::string family, std::string name, std::string summary,
+                           std::vector<Param> params, void (*plan)(StageContext&),
+                           std::vector<std::string> draws) {
+    Transform transform = pixelTransform(std::move(family), std::move(name), std::move(summary),
+                                         std::move(params), plan, std::move(draws));
+    transform.schema.touches = allTargets();
+    return transform;
 }
 
 } // namespace auglens::albumentations

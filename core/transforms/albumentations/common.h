@@ -1,18 +1,9 @@
 #pragma once
 
-#include "core/pipeline/stage_context.h"
-#include "core/pipeline/transform.h"
-
-#include <numbers>
+#include "core/transforms/parts.h"
 
 /// Arguments and habits that many of the library's transforms share.
 namespace auglens::albumentations {
-
-using Kind = Param::Kind;
-
-inline std::vector<Target> allTargets() {
-    return {Target::Image, Target::Mask, Target::Boxes, Target::Keypoints};
-}
 
 Param probability(double initial);
 /// A required length in pixels.
@@ -21,12 +12,10 @@ Param side(std::string name, int initial, std::string help);
 Param symmetricRange(std::string name, Range initial, Range slider, std::string draw,
                      std::string help);
 
-/// An ordered pair within `limits`, which the slider spans.
-Param plainRange(std::string name, Value initial, Range limits, std::string draw, std::string help);
-/// The same in whole numbers, with no upper limit.
-Param wholeRange(std::string name, Value initial, Range slider, std::string draw, std::string help);
 Param rangeFromOne(std::string name, Value initial, Range slider, std::string draw,
                    std::string help);
+/// Lets a single number n, up to `most`, stand for 0 to n.
+Param fromZero(Param param, double most);
 Param blurLimit();
 
 enum class Resampler : std::uint8_t { Resize, Warp };
@@ -42,13 +31,6 @@ Param padPosition(std::string name);
 /// An error unless exactly one of two arguments is not null.
 std::vector<Problem> requireOneOf(const Args& args, std::string_view first,
                                   std::string_view second);
-
-constexpr double radians(double degrees) {
-    return degrees * (std::numbers::pi / 180);
-}
-
-/// Python's round(), kept within an int.
-int rounded(double value);
 
 /// One number for every channel; a list is padded with zeros, as OpenCV pads it.
 PerChannel fillOf(StageContext& stage, std::string_view name);
@@ -66,15 +48,8 @@ void pad(StageContext& stage, op::Pad sides);
 /// Draws where a window lies, each axis as a share of the room that it has.
 op::Crop placeAtRandom(StageContext& stage, int width, int height);
 
-int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument);
 /// The odd size that blurLimit() governs.
 int drawKernel(StageContext& stage);
-
-void requireGreyOrRgb(StageContext& stage);
-/// As the library does after many of its transforms.
-void clipFloats(StageContext& stage);
-/// Leaves the stage marked as not previewed.
-[[noreturn]] void notReproduced(const StageContext& stage, std::string_view what);
 
 /// A transform that changes the image alone.
 Transform pixelTransform(std::string family, std::string name, std::string summary,
@@ -83,5 +58,19 @@ Transform pixelTransform(std::string family, std::string name, std::string summa
 
 /// Runs ops that need 8 bits as the library does: other types go there and come back as floats.
 void applyInBytes(StageContext& stage, const std::vector<Op>& ops);
+
+/// The same for ops that need float32; other types come back as they were.
+void applyInFloats(StageContext& stage, const Op& op);
+
+/// OpenCV's Gaussian kernel; a `sigma` of 0 follows from the size.
+std::vector<float> gaussianKernel(int size, double sigma);
+
+/// Cuts a length into nearly equal parts, in a random order; gives the edges from 0 to its end.
+std::vector<int> drawCuts(StageContext& stage, std::string_view draw, int length, int parts);
+
+/// A transform that moves pixels and all labels.
+Transform spatialTransform(std::string family, std::string name, std::string summary,
+                           std::vector<Param> params, void (*plan)(StageContext&),
+                           std::vector<std::string> draws = {});
 
 } // namespace auglens::albumentations

@@ -4,7 +4,7 @@
 #include "core/transforms/albumentations/labels.h"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 namespace auglens::albumentations {
 namespace {
@@ -169,12 +169,7 @@ Transform oneOf() {
                        .isContainer = true,
                        .forcesChoice = true},
             .plan = [](StageContext& stage) { stage.runOneChild(); },
-            .shareOut =
-                [](const Args&, std::vector<double>& weights) {
-                    const double sum = std::reduce(weights.begin(), weights.end());
-                    for (double& weight : weights)
-                        weight /= sum;
-                }};
+            .shareOut = normaliseWeights};
 }
 
 Schema container(std::string name, std::string summary, std::vector<Param> params) {
@@ -206,6 +201,21 @@ Transform oneOrOther() {
                 }};
 }
 
+std::vector<int> drawPicks(StageContext& stage) {
+    constexpr int mostPicks = 100;
+    const int count = static_cast<int>(stage.childCount());
+    const int wanted = stage.args.whole("n");
+    if (!stage.args.flag("replace") || count == 0)
+        return stage.draws.sample("picked", count, std::min(count, wanted));
+    if (wanted > mostPicks)
+        throw std::length_error(fmt("“n” is past the limit of {}", mostPicks));
+    std::vector<int> picked;
+    for (int pick = 1; pick <= wanted; ++pick)
+        picked.push_back(
+            std::clamp(stage.draws.integer(fmt("pick_{}", pick), 0, count - 1), 0, count - 1));
+    return picked;
+}
+
 template <bool keepsOrder>
 Transform someOf(std::string name, std::string summary) {
     Schema schema =
@@ -216,27 +226,25 @@ Transform someOf(std::string name, std::string summary) {
                     .limits = {0, unbounded},
                     .slider = {1, 8},
                     .help = "How many are picked; each then runs by its own probability."},
-                   flag("replace", false, "Lets a stage be picked again; this is not previewed."),
+                   flag("replace", false, "Lets a stage be picked again."),
                    probability(1)});
-    schema.draws = {"picked"};
+    schema.draws = {"picked", "pick_1", "pick_2", "pick_3", "pick_4"};
     schema.gating = Schema::Gating::EvenIfChosen;
     return {.schema = schema,
             .plan =
                 [](StageContext& stage) {
-                    if (stage.args.flag("replace"))
-                        notReproduced(stage, "“replace”");
-                    const int count = static_cast<int>(stage.childCount());
-                    std::vector<int> picked =
-                        stage.draws.sample("picked", count, std::min(count, stage.args.whole("n")));
+                    std::vector<int> picked = drawPicks(stage);
                     if (keepsOrder)
                         std::ranges::sort(picked);
                     stage.runChildrenAt(std::move(picked));
                 },
             .shareOut =
                 [](const Args& args, std::vector<double>& shares) {
+                    const double picks = args.number("n");
+                    const auto count = static_cast<double>(shares.size());
                     for (double& share : shares)
-                        share *=
-                            std::min(1.0, args.number("n") / static_cast<double>(shares.size()));
+                        share = args.flag("replace") ? 1 - std::pow(1 - share / count, picks)
+                                                     : share * std::min(1.0, picks / count);
                 }};
 }
 

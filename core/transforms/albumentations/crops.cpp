@@ -25,32 +25,6 @@ void resizeToSize(StageContext& stage) {
     resizeTo(stage, static_cast<int>(size[1]), static_cast<int>(size[0]));
 }
 
-op::Crop drawResizedCrop(StageContext& stage) {
-    const int imageWidth = stage.image().width;
-    const int imageHeight = stage.image().height;
-    const Range ratios = stage.args.range("ratio");
-    constexpr int attempts = 10;
-    for (int attempt = 0; attempt < attempts; ++attempt) {
-        const double area = stage.draws.uniform("scale", stage.args.range("scale"), attempt) *
-                            imageWidth * imageHeight;
-        const double ratio = stage.draws.logUniform("ratio", ratios, attempt);
-        const int width = rounded(std::sqrt(area * ratio));
-        const int height = rounded(std::sqrt(area / ratio));
-        if (width > 0 && width <= imageWidth && height > 0 && height <= imageHeight)
-            return placeAtRandom(stage, width, height);
-    }
-
-    stage.draws.record("fallback", true);
-    int width = imageWidth;
-    int height = imageHeight;
-    const double ratio = static_cast<double>(width) / height;
-    if (ratio < ratios.low)
-        height = rounded(width / ratios.low);
-    else if (ratio > ratios.high)
-        width = rounded(height * ratios.high);
-    return {(imageWidth - width) / 2, (imageHeight - height) / 2, width, height};
-}
-
 Transform randomResizedCrop() {
     return {{.type = "albumentations.RandomResizedCrop",
              .family = "Size and crop",
@@ -75,7 +49,7 @@ Transform randomResizedCrop() {
              .draws = {"top", "left"},
              .touches = allTargets()},
             [](StageContext& stage) {
-                stage.move(drawResizedCrop(stage));
+                stage.move(drawResizedCrop(stage, placeAtRandom));
                 resizeToSize(stage);
             },
             [](const Args& args) -> std::vector<Problem> {
@@ -197,7 +171,11 @@ std::vector<Transform> crops() {
                     windowSides(), {"top", "left"}, planWindow<false>),
             padding("CenterCrop", "Cuts a window of a fixed size from the middle.", windowSides(),
                     {}, planWindow<true>),
-            fixedCrop(), randomResizedCrop(), randomSizedCrop()};
+            fixedCrop(),
+            randomResizedCrop(),
+            randomSizedCrop(),
+            cropAndPad(),
+            cropNonEmptyMask()};
 }
 
 } // namespace auglens::albumentations

@@ -16,7 +16,15 @@ std::vector<Transform> tones();
 std::vector<Transform> filters();
 std::vector<Transform> dropout();
 std::vector<Transform> geometry();
+std::vector<Transform> distortions();
 std::vector<Transform> color();
+std::vector<Transform> histograms();
+std::vector<Transform> noises();
+
+Transform cropAndPad();
+Transform cropNonEmptyMask();
+Transform planckianJitter();
+
 std::vector<Transform> blurs();
 std::vector<Transform> tensors();
 

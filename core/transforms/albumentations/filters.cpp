@@ -44,10 +44,79 @@ op::Convolve blended(double alpha, const std::array<double, 9>& effect) {
     return kernel;
 }
 
+/// OpenCV blurs whole numbers with weights in fixed point, each passing its rounding error inwards.
+void roundWeights(std::vector<float>& weights, double one) {
+    double error = 0;
+    float& centre = weights[weights.size() / 2] = 1;
+    for (std::size_t tap = 0; tap < weights.size() / 2; ++tap) {
+        const double wanted = weights[tap] * one + error;
+        error = wanted - std::rint(wanted);
+        weights[tap] = weights[weights.size() - 1 - tap] =
+            static_cast<float>(std::rint(wanted) / one);
+        centre -= 2 * weights[tap];
+    }
+}
+
+void sharpenByGaussian(StageContext& stage, double alpha) {
+    const DType dtype = stage.image().dtype;
+    if (stage.args.whole("kernel_size") % 2 == 0)
+        stage.fail("invalid-argument", "“kernel_size” must be odd, or OpenCV raises.");
+    std::vector<float> weights =
+        gaussianKernel(stage.args.whole("kernel_size"), stage.args.number("sigma"));
+    if (!isFloat(dtype)) {
+        roundWeights(weights, fullScale(dtype) + 1);
+        stage.report(Severity::Warning, "wrapped-values",
+                     "With “gaussian”, Albumentations 2.0.8 subtracts whole numbers, which wrap "
+                     "around: every pixel that is darker than its surroundings turns bright. Use "
+                     "the method “kernel”, or UnsharpMask.");
+    }
+    expectUnitFloats(stage);
+    stage.apply(op::Sharpen{op::Sharpen::Style::Wrapping, weights, static_cast<float>(alpha)});
+}
+
+void planUnsharpMask(StageContext& stage) {
+    const int size = drawKernel(stage);
+    const double sigma = stage.draws.uniform("sigma", stage.args.range("sigma_limit"));
+    const double alpha = stage.draws.uniform("alpha", stage.args.range("alpha"));
+    applyInFloats(stage, op::Sharpen{op::Sharpen::Style::Masked, gaussianKernel(size, sigma),
+                                     static_cast<float>(alpha),
+                                     static_cast<float>(stage.args.number("threshold"))});
+}
+
+void planDownscale(StageContext& stage) {
+    const double scale = stage.draws.uniform("scale", stage.args.range("scale_range"));
+    const Args modes = stage.args.record("interpolation_pair");
+    const int width = stage.image().width;
+    const int height = stage.image().height;
+    const op::Resize down{rounded(width * scale), rounded(height * scale),
+                          modes.as<op::Interpolation>("downscale"), scale};
+    if (down.width == width && down.height == height)
+        applyInBytes(stage, {});
+    else
+        applyInBytes(stage,
+                     {down, op::Resize{width, height, modes.as<op::Interpolation>("upscale")}});
+}
+
+Param interpolationPair() {
+    const auto mode = [](std::string name, std::string help) {
+        Param param = required(maskInterpolation(Resampler::Resize));
+        param.name = std::move(name);
+        param.help = std::move(help);
+        return param;
+    };
+    return {.name = "interpolation_pair",
+            .kind = Kind::Record,
+            .initial = Value::Map{{"upscale", 0}, {"downscale", 0}},
+            .fields = {mode("downscale", "On the way down."), mode("upscale", "On the way back.")},
+            .help = "How the image is resampled."};
+}
+
 void planSharpen(StageContext& stage) {
     const double alpha = stage.draws.uniform("alpha", stage.args.range("alpha"));
-    if (stage.args.text("method") != "kernel")
-        notReproduced(stage, "the method “gaussian”");
+    if (stage.args.text("method") == "gaussian") {
+        sharpenByGaussian(stage, alpha);
+        return;
+    }
     const double centre = 8 + stage.draws.uniform("lightness", stage.args.range("lightness"));
     convolve(stage, blended(alpha, {-1, -1, -1, -1, centre, -1, -1, -1, -1}));
 }
@@ -147,6 +216,9 @@ std::vector<Transform> filters() {
     Param quality =
         wholeRange("quality_range", pairOf(99, 100), {1, 100}, "quality", "100 is the best.");
     quality.limits.high = 100;
+    Param threshold = wholeNumber("threshold", 10, {0, 255},
+                                  "The levels by which an edge differs from its blur.");
+    threshold.limits.high = 255;
     return {
         filter("MotionBlur", "Blurs along a line.",
                {blurLimit(),
@@ -160,16 +232,9 @@ std::vector<Transform> filters() {
                planMotionBlur, {"shift_x", "shift_y"}),
         filter("Defocus", "Blurs with a disc, as a lens does.",
                {radius,
-                {.name = "alias_blur",
-                 .kind = Kind::Range,
-                 .initial = pairOf(0.1, 0.5),
-                 .limits = {0, unbounded},
-                 .slider = {0, 2},
-                 .fromScalar = [](double most) { return Range{0, most}; },
-                 .scalarLimits = {0, unbounded},
-                 .reversed = Param::Reversed::Sorted,
-                 .draws = {"alias_blur"},
-                 .help = "The deviation of the Gaussian that softens the disc's edge."},
+                fromZero(plainRange("alias_blur", pairOf(0.1, 0.5), {0, 2}, "alias_blur",
+                                    "The deviation of the Gaussian that softens the disc's edge."),
+                         unbounded),
                 probability(0.5)},
                planDefocus),
         filter("Sharpen", "Strengthens edges.",
@@ -177,7 +242,8 @@ std::vector<Transform> filters() {
                 unordered(plainRange("lightness", pairOf(0.5, 1.0), {0, 2}, "lightness",
                                      "The gain of the sharpened picture; below 1 it darkens."),
                           {0, unbounded}),
-                oneOfTexts("method", {"kernel", "gaussian"}, "Only “kernel” is previewed."),
+                oneOfTexts("method", {"kernel", "gaussian"},
+                           "A 3×3 kernel, or the difference from a blur."),
                 {.name = "kernel_size",
                  .initial = 5,
                  .whole = true,
@@ -192,6 +258,17 @@ std::vector<Transform> filters() {
                  .help = "For the method “gaussian”."},
                 probability(0.5)},
                planSharpen),
+        filter("UnsharpMask", "Sharpens where the picture has edges.",
+               {blurLimit(),
+                fromZero(plainRange("sigma_limit", 0.0, {0, 5}, "sigma",
+                                    "The blur's deviation; 0 follows from its size."),
+                         unbounded),
+                fromZero(alpha(), 1), threshold, probability(0.5)},
+               planUnsharpMask),
+        filter("Downscale", "Shrinks the image and enlarges it again.",
+               {plainRange("scale_range", pairOf(0.25, 0.25), {0, 1}, "scale", "The factor."),
+                interpolationPair(), probability(0.5)},
+               planDownscale),
         filter("Emboss", "Gives edges a relief.",
                {alpha(),
                 unordered(plainRange("strength", pairOf(0.2, 0.7), {0, 2}, "strength",

@@ -17,15 +17,6 @@ Transform colour(std::string name, std::string summary, std::vector<Param> param
                           std::move(draws));
 }
 
-op::Tables tablesOf(const std::function<double(int level, int channel)>& map) {
-    op::Tables tables;
-    for (int channel = 0; channel < maxChannels; ++channel)
-        for (int level = 0; level < 256; ++level)
-            tables.each[channel][level] =
-                static_cast<std::uint8_t>(std::clamp(map(level, channel), 0.0, 255.0));
-    return tables;
-}
-
 void planGamma(StageContext& stage) {
     const double gamma =
         std::max(0.0, stage.draws.uniform("gamma", stage.args.range("gamma_limit")) / 100);
@@ -36,7 +27,7 @@ void planGamma(StageContext& stage) {
                       "destroys the picture."});
     if (stage.image().dtype == DType::UInt8)
         stage.apply(
-            tablesOf([&](int level, int) { return std::pow(level * (1.0 / 255), gamma) * 255; }));
+            tablesOf([&](int level) { return std::pow(level * (1.0 / 255), gamma) * 255; }));
     else
         stage.apply(op::Curve{op::Curve::Shape::Power, static_cast<float>(gamma)});
 }
@@ -45,8 +36,8 @@ void planSolarize(StageContext& stage) {
     const double threshold = stage.draws.uniform("threshold", stage.args.range("threshold_range"));
     expectUnitFloats(stage);
     if (stage.image().dtype == DType::UInt8) {
-        stage.apply(tablesOf(
-            [&](int level, int) { return level >= threshold * 255 ? 255 - level : level; }));
+        stage.apply(
+            tablesOf([&](int level) { return level >= threshold * 255 ? 255 - level : level; }));
         return;
     }
     if (stage.image().dtype == DType::UInt16)
@@ -68,12 +59,28 @@ bool isRangePerChannel(const Value& value) {
 }
 
 void planPosterize(StageContext& stage) {
+    const auto keeping = [](int bits) {
+        const int dropped = 8 - std::clamp(bits, 0, 8);
+        return tablesOf([&](int level) { return level >> dropped << dropped; });
+    };
     const Value& given = stage.args["num_bits"];
-    if (isRangePerChannel(given))
-        notReproduced(stage, "a range for each channel");
-    const int bits = std::clamp(drawWhole(stage, "bits", "num_bits"), 0, 8);
-    applyInBytes(stage,
-                 {tablesOf([&](int level, int) { return level >> (8 - bits) << (8 - bits); })});
+    if (!isRangePerChannel(given)) {
+        applyInBytes(stage, {keeping(drawWhole(stage, "bits", "num_bits"))});
+        return;
+    }
+    if (std::ssize(given.list()) != stage.image().channels)
+        stage.fail("wrong-channels",
+                   fmt("“num_bits” has {} for {}.", counted(given.list().size(), "range"),
+                       counted(stage.image().channels, "channel")));
+    op::Tables tables;
+    for (int channel = 0; const Value& range : given.list()) {
+        const auto [low, high] =
+            std::minmax({range.list()[0].integer(), range.list()[1].integer()});
+        tables.each[channel] =
+            keeping(stage.draws.integer(fmt("bits_{}", channel), low, high)).each[0];
+        ++channel;
+    }
+    applyInBytes(stage, {tables});
 }
 
 void planRgbShift(StageContext& stage) {
@@ -94,14 +101,34 @@ void planRgbShift(StageContext& stage) {
     stage.apply(shift);
 }
 
+void turnGrey(StageContext& stage, const std::string& method) {
+    using Method = op::Grey::Method;
+    const DType dtype = stage.image().dtype;
+    if (method == "weighted_average" || method == "from_lab")
+        requireGreyOrRgb(stage);
+    if (method == "weighted_average") {
+        stage.apply(op::GreyBlend{0});
+    } else if (method == "from_lab") {
+        applyInBytes(stage, {op::Grey{Method::Lightness}});
+    } else if (method == "pca") {
+        if (dtype == DType::UInt16)
+            stage.giveUp({Severity::Error, "wrong-dtype",
+                          "The method “pca” leaves a 16-bit image with the values 0 and 1."});
+        stage.apply(op::Grey{Method::Principal});
+        stage.apply(op::Measured{.rule = op::Measured::Rule::Stretch});
+        stage.apply(op::Linear::convert(DType::Float32, dtype));
+    } else {
+        stage.apply(op::Grey{method == "max"       ? Method::Maximum
+                             : method == "average" ? Method::Mean
+                                                   : Method::MidRange});
+    }
+}
+
 void planToGray(StageContext& stage) {
     if (stage.image().channels == 1)
         return;
-    if (stage.args.text("method") != "weighted_average")
-        notReproduced(stage, fmt("the method “{}”", stage.args.text("method")));
-    requireGreyOrRgb(stage);
-    stage.apply(op::GreyBlend{0});
-    if (const int count = stage.args.whole("num_output_channels"); count != 3)
+    turnGrey(stage, stage.args.text("method"));
+    if (const int count = stage.args.whole("num_output_channels"); count != stage.image().channels)
         stage.apply(op::Channels{std::vector(std::min(count, maxChannels + 1), 0)});
     if (stage.image().channels == 1)
         stage.apply(op::Relayout{Layout::HW});
@@ -123,16 +150,6 @@ void planSepia(StageContext& stage) {
     clipFloats(stage);
 }
 
-void planInvert(StageContext& stage) {
-    const DType dtype = stage.image().dtype;
-    op::Linear inverse = op::Linear::adjust(dtype, -1, fullScale(dtype));
-    if (isFloat(dtype)) { // the library does not clip here
-        inverse.low = -std::numeric_limits<float>::infinity();
-        inverse.high = std::numeric_limits<float>::infinity();
-    }
-    stage.apply(inverse);
-}
-
 void planChannelDropout(StageContext& stage) {
     const ImageInfo& image = stage.image();
     if (stage.args.range("channel_drop_range").high >= image.channels)
@@ -152,11 +169,26 @@ void planChannelDropout(StageContext& stage) {
     stage.apply(linear);
 }
 
-void planClahe(StageContext& stage) {
-    const double limit = stage.draws.uniform("clip_limit", stage.args.range("clip_limit"));
-    requireGreyOrRgb(stage);
-    const std::vector<double> tiles = stage.args.numbers("tile_grid_size");
-    applyInBytes(stage, {op::Clahe{limit, static_cast<int>(tiles[0]), static_cast<int>(tiles[1])}});
+void planToneCurve(StageContext& stage) {
+    const int count = stage.args.flag("per_channel") ? stage.image().channels : 1;
+    const auto heights = [&](std::string_view draw, double mean) {
+        std::vector<double> values = stage.draws.quantiles(draw, count);
+        for (double& value : values)
+            value = std::clamp(mean + stage.args.number("scale") * normalQuantile(value), 0.0, 1.0);
+        return values;
+    };
+    const std::vector<double> low = heights("shadows", 0.25);
+    const std::vector<double> high = heights("highlights", 0.75);
+    op::Tables tables;
+    for (int curve = 0; curve < count; ++curve) {
+        const op::Tables own = tablesOf([&](int level) {
+            const double t = level / 255.0;
+            return std::rint(255 * t *
+                             (3 * (1 - t) * std::lerp(low[curve], high[curve], t) + t * t));
+        });
+        std::fill(tables.each.begin() + curve, tables.each.end(), own.each[0]);
+    }
+    applyInBytes(stage, {tables});
 }
 
 Param shiftLimit(const std::string& channel) {
@@ -185,19 +217,6 @@ std::vector<Transform> tones() {
                planGamma),
         colour("RGBShift", "Adds an offset to each channel.",
                {shiftLimit("r"), shiftLimit("g"), shiftLimit("b"), probability(0.5)}, planRgbShift),
-        colour("CLAHE", "Equalises the lightness in tiles, up to a limit.",
-               {rangeFromOne("clip_limit", 4.0, {1, 16}, "clip_limit",
-                             "The limit on the gain in contrast."),
-                {.name = "tile_grid_size",
-                 .kind = Kind::Numbers,
-                 .initial = pairOf(8, 8),
-                 .whole = true,
-                 .limits = {1, unbounded},
-                 .slider = {1, 32},
-                 .lengths = {2},
-                 .help = "The number of tiles across, then down."},
-                probability(0.5)},
-               planClahe),
         colour("Posterize", "Keeps only the highest bits of each value.",
                {{.name = "num_bits",
                  .kind = Kind::Range,
@@ -210,21 +229,26 @@ std::vector<Transform> tones() {
                  .reversed = Param::Reversed::Sorted,
                  .isOtherForm = isRangePerChannel,
                  .draws = {"bits"},
-                 .help = "How many bits are kept."},
+                 .help = "How many bits are kept; or a list with a range for each channel."},
                 probability(0.5)},
-               planPosterize),
+               planPosterize, {"bits_0", "bits_1", "bits_2", "bits_3"}),
         colour("Solarize", "Inverts the values from a threshold up.",
                {plainRange("threshold_range", pairOf(0.5, 0.5), {0, 1}, "threshold",
                            "As a share of white."),
                 probability(0.5)},
                planSolarize),
-        colour("InvertImg", "Takes each value from white.", {probability(0.5)}, planInvert),
+        colour("RandomToneCurve", "Bends the values along a random curve.",
+               {plainNumber("scale", 0.1, {0, 1}, "How far the curve's two handles stray."),
+                flag("per_channel", false, "Gives each channel a curve of its own."),
+                probability(0.5)},
+               planToneCurve, {"shadows", "highlights"}),
+        colour("InvertImg", "Takes each value from white.", {probability(0.5)}, invert),
         colour(
             "ToGray", "Turns colour into grey.",
             {outputChannels(),
              oneOfTexts("method",
                         {"weighted_average", "from_lab", "desaturation", "average", "max", "pca"},
-                        "Only “weighted_average” is previewed."),
+                        "How the channels are combined."),
              probability(0.5)},
             planToGray),
         colour("ToRGB", "Repeats the channel of a grey image.", {outputChannels(), probability(1)},

@@ -20,7 +20,7 @@ void fitOutput(op::Warp& warp) {
             ys = {std::min(ys.low, std::floor(y)), std::max(ys.high, std::ceil(y))};
         }
     }
-    warp.matrix = Affine::shift(-xs.low, -ys.low) * warp.matrix;
+    warp.matrix = {Affine::shift(-xs.low, -ys.low) * warp.matrix};
     warp.width = static_cast<int>(std::fmin(xs.high - xs.low + 1, 1e9));
     warp.height = static_cast<int>(std::fmin(ys.high - ys.low + 1, 1e9));
 }
@@ -50,7 +50,7 @@ void warpAbout(StageContext& stage, const std::function<Affine(double, double)>&
     const int width = stage.image().width;
     const int height = stage.image().height;
     const auto warpWith = [&](double offset) {
-        op::Warp warp{about(width / 2.0 + offset, height / 2.0 + offset),
+        op::Warp warp{{about(width / 2.0 + offset, height / 2.0 + offset)},
                       width,
                       height,
                       stage.args.as<op::Interpolation>("interpolation"),
@@ -68,7 +68,7 @@ void warpAbout(StageContext& stage, const std::function<Affine(double, double)>&
     forMasks.fill = fillOf(stage, "fill_mask");
     stage.move(warp, forMasks, [&](Motion& motion) {
         // The library works the boxes' matrix out by itself, which can leave them a pixel off.
-        motion.boxes = warpWith(0).matrix;
+        motion.boxes = static_cast<const Affine&>(warpWith(0).matrix);
         if (warp.border == op::Border::Reflect || warp.border == op::Border::Reflect101)
             motion.boxCopies = copiesUnder(motion.boxes, width, height);
         motion.isEllipse = stage.args.text("rotate_method") == "ellipse";

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/backends/torch/tensors.h"
+#include "core/ops/op.h"
+
+namespace auglens::libtorch {
+
+/// Brings whole-numbered positions into 0..length-1. For Constant the caller masks the result.
+Tensor folded(const Tensor& positions, std::int64_t length, op::Border border);
+
+Tensor kernel(const op::Resize& resize, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Resample& resample, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Warp& warp, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Remap& remap, const Tensor& image, const ImageInfo& info);
+
+} // namespace auglens::libtorch

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/pipeline/stage_context.h"
+#include "core/pipeline/transform.h"
+
+#include <numbers>
+
+/// Arguments and steps that the transforms of several libraries share.
+namespace auglens {
+
+using Kind = Param::Kind;
+
+inline std::vector<Target> allTargets() {
+    return {Target::Image, Target::Mask, Target::Boxes, Target::Keypoints};
+}
+
+/// One number within `limits`, which the slider spans unless it is given.
+Param plainNumber(std::string name, Value initial, Range limits, std::string help,
+                  std::optional<Range> slider = {});
+/// The same in whole numbers, with no upper limit.
+Param wholeNumber(std::string name, int initial, Range slider, std::string help);
+/// Null by default, and `param.initial` when it is switched on.
+Param optional(Param param);
+Param required(Param param);
+/// An ordered pair within `limits`, which the slider spans.
+Param plainRange(std::string name, Value initial, Range limits, std::string draw, std::string help);
+/// The same in whole numbers, with no upper limit.
+Param wholeRange(std::string name, Value initial, Range slider, std::string draw, std::string help);
+
+constexpr double radians(double degrees) {
+    return degrees * (std::numbers::pi / 180);
+}
+
+/// Python's round(), kept within an int.
+int rounded(double value);
+
+int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument);
+
+void requireRgb(StageContext& stage);
+void requireGreyOrRgb(StageContext& stage);
+/// As the libraries do after many of their transforms.
+void clipFloats(StageContext& stage);
+/// Leaves the stage marked as not previewed.
+[[noreturn]] void notReproduced(const StageContext& stage, std::string_view what);
+
+/// The problems of a review that finds one fault, or none.
+std::vector<Problem> invalidIf(bool isInvalid, std::string message);
+
+/// The same table for every channel; the levels are clipped and truncated.
+op::Tables tablesOf(const std::function<double(int level)>& map);
+void invert(StageContext& stage);
+/// For containers that choose one stage: makes the weights sum to 1.
+void normaliseWeights(const Args&, std::vector<double>& weights);
+
+/// The window of a RandomResizedCrop, by the arguments "scale" and "ratio".
+op::Crop drawResizedCrop(StageContext& stage,
+                         op::Crop (*place)(StageContext&, int width, int height));
+
+} // namespace auglens

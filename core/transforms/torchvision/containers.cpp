@@ -1,0 +1,69 @@
+#include "core/support/text.h"
+#include "core/transforms/torchvision/common.h"
+#include "core/transforms/torchvision/families.h"
+
+#include <algorithm>
+
+namespace auglens::torchvision {
+namespace {
+
+Transform container(Description description, void (*plan)(StageContext&)) {
+    Schema schema = described("Containers", std::move(description));
+    schema.needs = {};
+    schema.touches = allTargets();
+    schema.isContainer = true;
+    return {std::move(schema), plan};
+}
+
+void inOrder(StageContext& stage) {
+    stage.runChildren(stage.scope);
+}
+
+std::string weightsFault(const Value& value) {
+    const auto isWeight = [](const Value& each) {
+        return each.isNumber() && each.number() >= 0 && each.number() < unbounded;
+    };
+    return value.isList() && std::ranges::all_of(value.list(), isWeight)
+               ? std::string()
+               : fmt("must be a list with a weight for each stage, not {}", brief(value));
+}
+
+Transform randomChoice() {
+    Transform choice =
+        container({"RandomChoice",
+                   "Picks one of its stages, which then runs by its own probability.",
+                   {{.name = "p",
+                     .kind = Kind::Data,
+                     .nullable = true,
+                     .fault = weightsFault,
+                     .help = "A weight for each stage, such as [3, 1]; by default all alike."}},
+                   {"choice"}},
+                  [](StageContext& stage) { stage.runOneChild(); });
+    choice.schema.gating = Schema::Gating::Never;
+    choice.schema.forcesChoice = true;
+    choice.shareOut = [](const Args& args, std::vector<double>& weights) {
+        if (args["p"].isNull())
+            std::ranges::fill(weights, 1);
+        normaliseWeights(args, weights);
+    };
+    return choice;
+}
+
+} // namespace
+
+std::vector<Transform> containers() {
+    return {
+        container({"Compose", "Runs its stages in order."}, inOrder),
+        container({"RandomApply", "Runs all of its stages, or none.", {probability(0.5)}}, inOrder),
+        randomChoice(),
+        container({"RandomOrder", "Runs all of its stages, in a random order.", {}, {"order"}},
+                  [](StageContext& stage) {
+                      stage.runChildrenAt(
+                          stage.draws.permutation("order", static_cast<int>(stage.childCount())));
+                  }),
+        {described("Containers",
+                   {"Identity", "Does nothing; in a RandomChoice, it is the choice of no change."}),
+         [](StageContext&) {}}};
+}
+
+} // namespace auglens::torchvision
