@@ -32,8 +32,10 @@ struct Homography : Affine {
     static Homography between(const Quad& from, const Quad& to);
     bool isAffine() const { return wx == 0 && wy == 0; }
     Homography operator*(const Homography& first) const;
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): values, never used through a base
     std::array<double, 2> operator()(double x, double y) const;
     Homography inverse() const;
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
     bool operator==(const Homography&) const = default;
 };
 

@@ -28,8 +28,11 @@ std::span<float> floatsOf(const Image& field) {
 
 int poissonQuantile(double share, double mean, double chanceOfNone) {
     int count = 0;
-    for (double chance = chanceOfNone; share > chance && chance > 0; chance *= mean / ++count)
+    double chance = chanceOfNone;
+    while (share > chance && chance > 0) {
         share -= chance;
+        chance *= mean / ++count;
+    }
     return count;
 }
 
@@ -96,9 +99,11 @@ struct Scatterer {
 double normalQuantile(double share, double guess) {
     share = std::clamp(share, 1e-12, 1 - 1e-12);
     double x = guess;
-    for (double step = 1; std::abs(step) > 1e-5; x += step) { // Newton
+    double step = 1;
+    while (std::abs(step) > 1e-5) { // Newton
         const double density = std::exp(-x * x / 2) / std::sqrt(2 * std::numbers::pi);
         step = (share - std::erfc(-x / std::numbers::sqrt2) / 2) / density;
+        x += step;
     }
     return x;
 }

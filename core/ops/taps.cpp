@@ -76,8 +76,9 @@ Window antialiasedAt(int index, int from, double step, Interpolation interpolati
     const int reach = interpolation == Interpolation::Linear  ? 1
                       : interpolation == Interpolation::Cubic ? 2
                                                               : 3;
-    return over(std::max(0, static_cast<int>(centre - reach * width + 0.5)),
-                std::min(from, static_cast<int>(centre + reach * width + 0.5)), [&](int at) {
+    return over(std::max(0, static_cast<int>(std::floor(centre - reach * width + 0.5))),
+                std::min(from, static_cast<int>(std::floor(centre + reach * width + 0.5))),
+                [&](int at) {
                     const double distance = (at + 0.5 - centre) / width;
                     return reach == 1   ? triangle(distance)
                            : reach == 2 ? cubic(distance, -0.5)

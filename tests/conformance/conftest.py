@@ -5,7 +5,6 @@ import cv2
 import numpy as np
 import pytest
 
-pytest.register_assert_rewrite("conformance.labelled")
 from conformance.labelled import write_labelled
 from support import BIN
 
@@ -51,11 +50,6 @@ def engine(tmp_path_factory):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([BIN / "conformance_driver"], **pipes) as process:
         yield Engine(process, tmp_path_factory.mktemp("engine"))
-
-
-@pytest.fixture(scope="session")
-def labelled(tmp_path_factory):
-    return write_labelled(tmp_path_factory.mktemp("labelled"))
 
 
 @pytest.fixture(scope="session")

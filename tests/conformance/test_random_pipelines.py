@@ -9,7 +9,13 @@ import pytest
 from auglens_albumentations import load as load_strictly
 
 from conformance.cases import CASES, albu, picture
-from conformance.libraries import as_replay, record_albumentations, walk, walk_albumentations
+from conformance.libraries import (
+    as_replay,
+    no_labels,
+    record_albumentations,
+    walk,
+    walk_albumentations,
+)
 from conformance.test_agreement import comparison_for
 from support.cli import auglens, auglens_json, write_pipeline
 
@@ -83,7 +89,7 @@ def test_a_random_pipeline(seed, engine, tmp_path):
     for each, name in zip(loaded, ids, strict=True):
         if name in cases:
             watch(each, name, seen)
-    result = transform(image=picture("rgb"))["image"]
+    result = transform(image=picture("rgb"), **no_labels(transform, picture("rgb")))["image"]
 
     [trace] = engine.run(stages, [as_replay(tapes)], picture("rgb"))
     assert trace["image"].shape == result.shape

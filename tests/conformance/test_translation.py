@@ -73,7 +73,8 @@ def test_every_stage_is_refused_by_name_or_runs_there(case, tmp_path):
 
 
 FIXED = {"p": 1}
-# Each has no freedom left, so both libraries must give one picture; then the levels that they may be apart on average.
+# Each has no freedom left, so both libraries must give one picture.
+# After it come the levels that they may be apart on average.
 SAME_PICTURE = [
     (albu("Normalize"), 0),
     (albu("Compose", albu("ToFloat"), albu("Normalize", max_pixel_value=1.0)), 0),

@@ -83,10 +83,10 @@ void fadeInAtEdges(const op::Sharpen& sharpen, const cv::Mat& input, cv::Mat& bl
 void kernel(const op::GreyBlend& blend, const Image& input, const Image& output) {
     const auto own = static_cast<float>(blend.colour);
     const auto other = static_cast<float>(1 - blend.colour);
+    const auto [red, green, blue] = op::truncatedGreyWeights;
     forEachRow(input, output, [&]<class Type>(const Type* from, Type* to, int) {
         for (const Type* end = from + 3 * input.info().width; from < end; from += 3, to += 3) {
-            const auto grey = static_cast<Type>(
-                std::inner_product(from, from + 3, op::truncatedGreyWeights.begin(), 0.0F));
+            const auto grey = static_cast<Type>(from[0] * red + from[1] * green + from[2] * blue);
             // Plain grey is not clipped.
             for (int channel = 0; channel < 3; ++channel)
                 to[channel] = own == 0 ? grey : truncated<Type>(from[channel] * own + grey * other);

@@ -79,7 +79,7 @@ Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& 
     Tensor residual = image - (isWhole ? (blurred + 0.5).floor_() : blurred);
     if (sharpen.style == Style::Wrapping && isWhole)
         residual = residual.remainder(fullScale(info.dtype) + 1);
-    const Tensor sharp =
+    Tensor sharp =
         truncated(fusedMulAdd(residual, image.new_full({}, sharpen.amount), image), info.dtype);
     if (sharpen.style == Style::Masked) {
         const Tensor isEdge = residual.abs() * 255 > sharpen.threshold;

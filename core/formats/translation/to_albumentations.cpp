@@ -209,7 +209,7 @@ Stages toFloats(Source& source) {
 }
 
 Stages toDtype(Source& source) {
-    const std::string& dtype = torchvision::entryFor(source.args["dtype"], "Image").text();
+    const std::string dtype = torchvision::entryFor(source.args["dtype"], "Image").text();
     source.differsIf(source.args["dtype"].isMap(), "the labels keep their types");
     if (dtype.empty() || (dtype.ends_with("uint8") && source.white == 255))
         return {};

@@ -89,7 +89,7 @@ Param interpolation(const std::vector<std::string>& modes) {
     return param;
 }
 
-Param fill(Value initial) {
+Param fill(const Value& initial) {
     return {.name = "fill",
             .kind = Kind::Numbers,
             .initial = initial,
@@ -116,7 +116,7 @@ op::Interpolation interpolationOf(const Args& args) {
                                 : NearestExact;
 }
 
-const Value& entryFor(const Value& argument, std::string_view kind) {
+Value entryFor(const Value& argument, std::string_view kind) {
     return !argument.isMap() ? argument : argument[argument.find(kind) ? kind : "others"];
 }
 

@@ -44,12 +44,12 @@ Param positiveRange(std::string name, Value initial, Range slider, std::string d
                     std::string help);
 /// The first of `modes` is the default.
 Param interpolation(const std::vector<std::string>& modes);
-Param fill(Value initial = 0);
+Param fill(const Value& initial = 0);
 Param inPlace();
 
 op::Interpolation interpolationOf(const Args& args);
 /// The entry of an argument that may be a map by the kind of input: "Image" or "Mask".
-const Value& entryFor(const Value& argument, std::string_view kind);
+Value entryFor(const Value& argument, std::string_view kind);
 /// Fails where the library raises.
 PerChannel imageFill(StageContext& stage);
 PerChannel maskFill(StageContext& stage);
