@@ -7,7 +7,7 @@
 namespace auglens::app {
 
 int runCheck(const Options& options) {
-    const Planner planner(readPipeline(options));
+    const Planner planner(readPipeline(options).pipeline);
     const std::vector<Problem> problems =
         checkPipeline(planner, checkInputs(options, planner.input()));
 

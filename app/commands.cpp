@@ -2,6 +2,7 @@
 
 #include "app/console.h"
 #include "core/checks/representatives.h"
+#include "core/dataset/partners.h"
 #include "core/formats/json.h"
 #include "core/formats/trace_file.h"
 #include "core/support/text.h"
@@ -27,14 +28,14 @@ auto aboutFile(const Path& file, Work work) {
 
 } // namespace
 
-Pipeline readPipeline(const Options& options) {
+Imported readPipeline(const Options& options) {
     Imported imported = importPipeline(options.pipeline, options.importOptions);
     if (imported.mayBeVersion1)
         imported.notes.emplace_back(
             "read as Albumentations 2. If you train with 1.x, add --library-version 1.");
     for (const std::string& note : imported.notes)
         printMessage(Severity::Note, fmt("{}: {}", options.pipeline, note), stderr);
-    return std::move(imported.pipeline);
+    return imported;
 }
 
 std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input) {
@@ -75,6 +76,7 @@ Plan planItem(const Options& options, const Planner& planner, const Dataset& dat
             faults.push_back(fmt("{}: {}", problem.file, problem.message));
     for (const std::string& fault : faults | std::views::take(20))
         printMessage(Severity::Warning, fault + '.', stderr);
+    how.partners = partnersIn(dataset, planner.input());
     return planner.plan(sample, dataset.entries[index].name, how);
 }
 

@@ -22,6 +22,7 @@ struct Options {
     std::string verify;
     bool decode = false;
     bool force = false;
+    bool asList = false;
     bool json = false;
 };
 
@@ -40,7 +41,7 @@ int runTrace(const Options& options);
 int runExport(const Options& options);
 
 /// Prints what the import has to say.
-Pipeline readPipeline(const Options& options);
+Imported readPipeline(const Options& options);
 /// What checks should try the pipeline on; none if no data set was named.
 std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input);
 /// Plans the chosen item, or the first, with the seed, pins and replay that were asked for.

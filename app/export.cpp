@@ -45,12 +45,20 @@ int runExport(const Options& options) {
         throw UsageError(fmt("--verify does not work with --to {}.", options.to));
     if (options.to == "torchvision" && syntax != Syntax::Python)
         throw UsageError("--out must end in .py: torchvision has no file format of its own.");
-    const Pipeline pipeline = readPipeline(options);
+    const Imported imported = readPipeline(options);
+    const Pipeline& pipeline = imported.pipeline;
+    const bool inherits =
+        imported.parent && !options.asList && canInherit(options.to) && syntax == Syntax::Python;
+    if (std::error_code absent;
+        inherits && std::filesystem::equivalent(options.out, options.pipeline, absent))
+        throw Error("A child config cannot replace the config that it inherits from. Choose "
+                    "another --out.");
     if (std::filesystem::exists(options.out) && !options.force)
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 
     Export result = exportPipeline(pipeline, options.to, *syntax,
-                                   checkInputs(options, InputSpec::from(pipeline.input)));
+                                   checkInputs(options, InputSpec::from(pipeline.input)),
+                                   {inherits ? &*imported.parent : nullptr, options.out});
     const Value verification = options.verify.empty() || !result.blockers.empty()
                                    ? Value()
                                    : verify(options, *syntax, result);

@@ -61,6 +61,8 @@ public:
             .add_option("--verify", m_options.verify,
                         "First compare with the library in this interpreter")
             ->type_name("PYTHON");
+        convert.add_flag("--list", m_options.asList,
+                         "For OpenMMLab: write a pipeline list, not a child of the opened config");
         convert.add_flag("--force", m_options.force, "Replace the file if it exists");
     }
 

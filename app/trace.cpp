@@ -75,7 +75,7 @@ void printSteps(const Trace& trace) {
 } // namespace
 
 int runTrace(const Options& options) {
-    const Planner planner(readPipeline(options));
+    const Planner planner(readPipeline(options).pipeline);
     const Dataset dataset = openDataset(options.dataset, options.datasetOptions);
     requireUsableFolder(options.out, dataset);
     Trace trace(planItem(options, planner, dataset), openDevice(options.device));

@@ -11,7 +11,7 @@ namespace auglens::app {
 namespace {
 
 int writeSheetInstead(const Options& options) {
-    const Planner planner(readPipeline(options));
+    const Planner planner(readPipeline(options).pipeline);
     const Dataset dataset = openDataset(options.dataset, options.datasetOptions);
     Trace trace(planItem(options, planner, dataset), openDevice(options.device));
     trace.runAll();

@@ -67,6 +67,8 @@ ensure_reference_libraries() {
     "${install[@]}" --requirement "$root/tests/requirements.txt" >&2
     "${install[@]}" --no-deps --no-build-isolation \
         --requirement "$root/tests/requirements-mmpose0.txt" >&2
+    "${install[@]}" --no-deps --target "$reference/toolboxes" \
+        --requirement "$root/tests/requirements-toolboxes.txt" >&2
     printf '%s\n' "$wanted" >"$stamp"
 }
 

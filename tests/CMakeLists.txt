@@ -22,7 +22,7 @@ add_test(NAME torch_self_test COMMAND auglens_torch_self_test torch:cpu)
 
 add_executable(conformance_driver conformance/driver.cpp)
 target_link_libraries(conformance_driver PRIVATE auglens_core)
-foreach(name app conformance)
+foreach(name app conformance toolboxes)
     add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         COMMAND ${AUGLENS_REFERENCE_PYTHON} -m pytest tests/${name})
 endforeach()

@@ -2,6 +2,7 @@
 
 #include "core/formats/import.h"
 #include "core/render/captions.h"
+#include "core/support/resources.h"
 #include "ui/panels/images_panel.h"
 #include "ui/panels/params_panel.h"
 #include "ui/panels/pipeline_panel.h"
@@ -12,6 +13,7 @@
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QMimeData>
+#include <QScopedValueRollback>
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
@@ -85,6 +87,16 @@ void MainWindow::buildStatusBar() {
     connect(m_viewer, &Viewer::readoutChanged, readout, &QLabel::setText);
     connect(&m_files, &PipelineFiles::noticed, statusBar(),
             [this](const QString& message) { statusBar()->showMessage(message, 10'000); });
+    connect(&m_files, &PipelineFiles::namesDataset, this,
+            [this](const Path& location, const DatasetOptions& options) {
+                const bool isOpen =
+                    m_session.dataset() && m_session.dataset()->location == location;
+                if (!isOpen && !m_keepsDataset &&
+                    ask(this, "Open Its Data Set?",
+                        "This config trains on " + qt(location.lexically_normal().string()) + '.',
+                        {"Open Data Set"}) == 0)
+                    m_opener.open(location, options);
+            });
     connect(cancel, &QToolButton::clicked, &m_opener, &DatasetOpener::cancel);
     connect(&m_opener, &DatasetOpener::busyChanged, cancel, [this, cancel](const QString& what) {
         cancel->setVisible(!what.isEmpty());
@@ -114,6 +126,7 @@ void MainWindow::buildStatusBar() {
 void MainWindow::open(const Launch& request) {
     m_session.setDevice(request.device);
     m_opener.open(request.dataset, request.datasetOptions, request.item);
+    const QScopedValueRollback named(m_keepsDataset, request.dataset != samplesFolder());
     m_files.open(request.pipeline, request.importOptions, request.seed);
 }
 

@@ -58,6 +58,8 @@ private:
     PipelinePanel* m_pipeline;
     Viewer* m_viewer;
     QList<QSplitter*> m_splitters;
+    /// The user has just named a data set, so the config's own is not offered.
+    bool m_keepsDataset = false;
 };
 
 } // namespace auglens::ui

@@ -4,6 +4,7 @@
 #include "core/formats/yaml.h"
 #include "core/support/resources.h"
 #include "core/support/text.h"
+#include "core/transforms/catalogue.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/recent.h"
 #include "ui/widgets/parts.h"
@@ -36,22 +37,37 @@ bool askForValue(QWidget* window, const python::Unknown& unknown, Value& values)
 }
 
 /// The same. A source that cannot be read has nothing to choose from; importing it says why.
-bool askWhichPipeline(QWidget* window, const std::function<std::string()>& source,
+bool askWhichPipeline(QWidget* window, const std::function<std::string()>& source, const Path& file,
                       std::string& select) {
     QStringList names;
     try {
-        for (const std::string& name : pipelinesIn(source()))
+        for (const std::string& name : pipelinesIn(source(), file))
             names.append(qt(name));
     } catch (const Error&) {
         return true;
     }
     bool isChosen = true;
     if (names.size() > 1)
-        select =
-            QInputDialog::getItem(window, "Which Pipeline?",
-                                  "This code builds several pipelines:", names, 0, false, &isChosen)
-                .toStdString();
+        select = QInputDialog::getItem(window, "Which Pipeline?",
+                                       "It has several pipelines:", names, 0, false, &isChosen)
+                     .toStdString();
     return isChosen;
+}
+
+/// Empty if the user gives up.
+std::string askWhichLibrary(QWidget* window, const std::vector<std::string>& formats) {
+    QStringList titles;
+    for (const std::string& format : formats)
+        titles.append(qt(libraryTitle(format)));
+    const int answer =
+        ask(window, "Which Library?",
+            formats.size() == 2
+                ? "This pipeline reads the same for mmpose 0.x and for Kneron's variant, but their "
+                  "ToTensor and NormalizeTensor give different values. Which one do you train with?"
+                : "This pipeline does not say which library it is for, and stages of one name "
+                  "differ between them. Which one do you train with?",
+            titles);
+    return answer < 0 ? "" : formats[answer];
 }
 
 } // namespace
@@ -72,7 +88,7 @@ std::optional<Imported> PipelineFiles::import(const Path& file, const std::strin
                      : syntaxOf(file).value_or(Syntax::Yaml);
     const auto source = [&] { return file.empty() ? pasted : readText(file, largestConfig); };
     if (syntax == Syntax::Python && options.select.empty() &&
-        !askWhichPipeline(m_window, source, options.select))
+        !askWhichPipeline(m_window, source, file, options.select))
         return std::nullopt;
     while (true) {
         try {
@@ -92,16 +108,10 @@ std::optional<Imported> PipelineFiles::import(const Path& file, const std::strin
             if (answer < 0)
                 return std::nullopt;
             options.libraryVersion = 2 - answer;
-        } catch (const AmbiguousFormat&) {
-            const int answer =
-                ask(m_window, "Which Library?",
-                    "This pipeline reads the same for mmpose 0.x and for Kneron's variant, but "
-                    "their ToTensor and NormalizeTensor give different values. Which one do you "
-                    "train with?",
-                    {"mmpose 0.x", "Kneron"});
-            if (answer < 0)
+        } catch (const AmbiguousFormat& error) {
+            options.from = askWhichLibrary(m_window, error.formats);
+            if (options.from.empty())
                 return std::nullopt;
-            options.from = answer == 0 ? "mmpose0" : "kneron";
         } catch (const std::exception& error) {
             const auto* unknown = dynamic_cast<const python::Unknown*>(&error);
             const bool canBeAsked =
@@ -135,7 +145,13 @@ bool PipelineFiles::open(const Path& file, ImportOptions options,
     }
     imported.pipeline.seed = seed.value_or(imported.pipeline.seed);
     watch(isInside(file, presetsFolder()) ? Path() : whole, std::move(options));
+    origin.parent = std::move(imported.parent);
     m_document.replace(std::move(imported.pipeline), std::move(origin));
+    if (const auto& [images, labels, masks] = imported.dataset; !images.empty())
+        Q_EMIT namesDataset(
+            images, std::filesystem::is_directory(images) && !(labels.empty() && masks.empty())
+                        ? DatasetOptions{.images = images, .labels = labels, .masks = masks}
+                        : DatasetOptions());
     return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dataset/dataset.h"
 #include "core/formats/import.h"
 #include "ui/model/document.h"
 
@@ -33,6 +34,8 @@ public:
 Q_SIGNALS:
     /// What became of a change on disk.
     void noticed(const QString& message);
+    /// The opened config names a data set that is here.
+    void namesDataset(const Path& location, const DatasetOptions& options);
 
 private:
     /// Asks whatever the text leaves open, adding the answers to `options`. `file` may be empty.

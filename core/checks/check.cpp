@@ -23,10 +23,11 @@ void checkPins(const ResolvedStage& resolved, std::vector<Problem>& problems) {
 void checkWrapped(const Stage& wrapper, std::vector<Problem>& problems) {
     forEachStage(wrapper.stages, [&](const Stage& inner) {
         if (inner.enabled && findTransform(inner.type) && libraryOf(inner.type) != "albumentations")
-            problems.push_back({Severity::Error, "misplaced-stage",
-                                "mmpose's Albumentation can hold only Albumentations stages. Move "
-                                "this one out of it.",
-                                inner.id});
+            problems.push_back(
+                {Severity::Error, "misplaced-stage",
+                 fmt("{} can hold only Albumentations stages. Move this one out of it.",
+                     shortName(wrapper.type)),
+                 inner.id});
     });
 }
 
@@ -43,9 +44,11 @@ std::vector<Problem> checkPipeline(const Planner& planner, std::span<const Check
         problems.append_range(resolved.problems);
         if (resolved.transform)
             checkPins(resolved, problems);
-        if (resolved.stage->type == "mmpose0.Albumentation")
+        if (resolved.transform && !resolved.transform->schema.holds.empty())
             checkWrapped(*resolved.stage, problems);
     }
+    for (const Value& line : planner.pipeline().input["not_previewed"].list())
+        problems.push_back({Severity::Note, "not-previewed", line.text()});
     problems.append_range(checkFlow(planner, inputs, stop));
 
     std::erase_if(problems, [&](const Problem& problem) {

@@ -143,7 +143,7 @@ bool describesDataset(const Path& file) {
                hasAny({"\"images\"", "\"annotations\"", "\"categories\""}) &&
                !hasAny({"\"stages\"", "\"transform\""});
     return suffixOf(file) != ".py" && hasAny({"names:", "classes:", "nc:"}) &&
-           !hasAny({"stages:", "transform:", "pipeline:"});
+           !hasAny({"stages:", "transform:", "pipeline:", "mosaic:", "hsv_h:"});
 }
 
 Dataset openDataset(const Path& location, const DatasetOptions& options, const Watch& watch) {

@@ -2,10 +2,12 @@
 
 #include "core/formats/albumentations_config.h"
 #include "core/formats/json.h"
-#include "core/formats/mmpose0_config.h"
+#include "core/formats/openmmlab_export.h"
+#include "core/formats/openmmlab_import.h"
 #include "core/formats/pipeline_file.h"
 #include "core/formats/torchvision_source.h"
 #include "core/formats/translation/translation.h"
+#include "core/formats/ultralytics_config.h"
 #include "core/formats/yaml.h"
 #include "core/pipeline/edits.h"
 #include "core/support/text.h"
@@ -29,12 +31,12 @@ void regrade(Export& exported, const Pipeline& original,
     exported.stages = std::move(grades);
 }
 
-Export written(const Pipeline& active, std::string_view format, Syntax syntax) {
-    if (format != "albumentations" && format != "torchvision") {
-        Export result = toMmpose(active, format, syntax);
-        result.written = wrappedForMmpose(active);
-        return result;
-    }
+Export written(const Pipeline& active, std::string_view format, Syntax syntax,
+               const ExportOptions& options) {
+    if (format == "ultralytics")
+        return toUltralytics(active, syntax);
+    if (canInherit(format))
+        return openmmlab::toConfig(active, format, syntax, options);
     const bool isTorchvision = format == "torchvision";
     Translation translation =
         (isTorchvision ? translateToTorchvision : translateToAlbumentations)(active);
@@ -51,6 +53,10 @@ std::string_view nameOf(Fidelity fidelity) {
     return std::array{"exact", "close", "impossible"}[static_cast<int>(fidelity)];
 }
 
+bool canInherit(std::string_view format) {
+    return openmmlab::isToolbox(format) || format == "mmpose0" || format == "kneron";
+}
+
 std::string nativeText(const Pipeline& pipeline, Syntax syntax) {
     if (syntax == Syntax::Python)
         throw Error("An AugLens pipeline is YAML or JSON; end the file's name in .yaml or .json.");
@@ -58,7 +64,7 @@ std::string nativeText(const Pipeline& pipeline, Syntax syntax) {
 }
 
 Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax syntax,
-                      std::span<const CheckInput> inputs) {
+                      std::span<const CheckInput> inputs, const ExportOptions& options) {
     if (format == "auglens") {
         Export native{nativeText(pipeline, syntax)};
         forEachStage(pipeline.stages,
@@ -68,7 +74,7 @@ Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax 
 
     Pipeline active = pipeline;
     removeDisabled(active.stages);
-    Export result = written(active, format, syntax);
+    Export result = written(active, format, syntax, options);
     result.format = format;
     // What is checked is what will train, with the wrappers and the stages that we put in.
     std::vector<Problem> problems;

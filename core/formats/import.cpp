@@ -3,10 +3,12 @@
 #include "core/formats/albumentations_config.h"
 #include "core/formats/albumentations_source.h"
 #include "core/formats/json.h"
-#include "core/formats/mmpose0_config.h"
+#include "core/formats/mmengine_config.h"
+#include "core/formats/openmmlab_import.h"
 #include "core/formats/pipeline_file.h"
 #include "core/formats/python_reader.h"
 #include "core/formats/torchvision_source.h"
+#include "core/formats/ultralytics_config.h"
 #include "core/formats/yaml.h"
 #include "core/pipeline/resolved.h"
 #include "core/support/text.h"
@@ -35,30 +37,44 @@ std::vector<std::string> namesOf(const python::Module& module) {
     return names;
 }
 
-/// A pipeline as a call, or else mmpose's list.
-Value pipelineInPython(const std::string& source, const ImportOptions& options) {
+/// A pipeline as a call, or else the variables of a config.
+Value pipelineInPython(const std::string& source, const ImportOptions& options, const Path& file) {
     const python::Module module = python::readModule(source, options.values, isCompose);
-    const auto valueOf = [](const python::Known& known) {
-        if (!known)
-            throw python::Unknown(known.error().what(), known.error().name);
-        return *known;
-    };
     const std::vector<std::string> names = namesOf(module);
     const std::string& wanted =
         options.select.empty() && !names.empty() ? names[0] : options.select;
-    if (const auto call = std::ranges::find(module.calls, wanted, &python::Module::Call::name);
-        call != module.calls.end())
-        return valueOf(call->value);
-    for (const char* name : listNames)
-        if (const auto found = module.variables.find(wanted.empty() ? name : wanted);
-            found != module.variables.end())
-            return valueOf(found->second);
-    if (!wanted.empty())
-        throw Error(fmt("there is no pipeline “{}”{}", wanted,
-                        names.empty() ? "" : "; there is " + join(names)));
-    throw Error(
-        "no Compose of Albumentations or torchvision is built in this file, and no list called "
-        "“train_pipeline” or “pipeline” is assigned");
+    const auto call = std::ranges::find(module.calls, wanted, &python::Module::Call::name);
+    if (call == module.calls.end() && (names.empty() || module.variables.contains(wanted))) {
+        Value config = resolveConfig(source, file, options.values);
+        const auto has = [&](std::string_view name) { return config.find(name) != nullptr; };
+        if (!has(wanted) && std::ranges::none_of(listNames, has) &&
+            openmmlab::splitsOf(config).empty())
+            throw Error("no Compose of Albumentations or torchvision is built in this file, and no "
+                        "list called “train_pipeline” or “pipeline” is assigned");
+        return config;
+    }
+    if (call == module.calls.end())
+        throw Error(fmt("there is no pipeline “{}”; there is {}", wanted, join(names)));
+    if (!call->value)
+        throw python::Unknown(call->value.error().what(), call->value.error().name);
+    return *call->value;
+}
+
+[[noreturn]] void refuseUnqualified(const std::vector<Stage>& stages, const std::string& name) {
+    const auto isOldPose = [](const Stage& stage) {
+        return findTransform("kneron." + stage.type) != nullptr;
+    };
+    if (std::ranges::any_of(stages, isOldPose))
+        throw AmbiguousFormat(
+            "the file does not say which library it is for, and mmpose's and Kneron's ToTensor "
+            "differ. Choose with --from mmpose0 or --from kneron",
+            {"mmpose0", "kneron"});
+    const std::vector<std::string> formats{"mmdet",   "mmpose", "mmseg",         "mmpretrain",
+                                           "mmpose0", "kneron", "albumentations"};
+    throw AmbiguousFormat(fmt("the file does not say which library “{}” is from, and stages of one "
+                              "name differ between them. Choose with --from {}",
+                              name, join(formats, ", --from ")),
+                          formats);
 }
 
 /// Gives a library's prefix to the types that have none.
@@ -66,11 +82,7 @@ void qualify(std::vector<Stage>& stages, std::string_view library) {
     for (Stage& stage : stages) {
         if (libraryOf(stage.type).empty()) {
             if (library.empty())
-                throw AmbiguousFormat(
-                    fmt("the file does not say which library “{}” is from, and mmpose's and "
-                        "Kneron's ToTensor differ. Choose with --from mmpose0, --from kneron or "
-                        "--from albumentations",
-                        stage.type));
+                refuseUnqualified(stages, stage.type);
             const bool isShared = library == "kneron" && !findTransform("kneron." + stage.type);
             stage.type = fmt("{}.{}", isShared ? "mmpose0" : library, stage.type);
         }
@@ -111,7 +123,34 @@ Imported asAlbumentations(const Value& value, const ImportOptions& options) {
     return imported;
 }
 
-Imported interpret(const Value& value, const ImportOptions& options) {
+/// `config` is what stands around the list.
+Imported fromStageList(const Value& stages, const Value& config, const std::string& from) {
+    python::requireKnown(stages);
+    const std::string toolbox = from.empty() ? openmmlab::toolboxOf(config, stages) : from;
+    if (openmmlab::isToolbox(toolbox))
+        return {openmmlab::fromList(stages, toolbox, config)};
+    Imported imported{{.stages = stagesFrom(stages)}};
+    qualify(imported.pipeline.stages, toolbox);
+    imported.pipeline.input = openmmlab::inputOfLoader(imported.pipeline.stages);
+    return imported;
+}
+
+Imported fromWholeConfig(const Value& config, const ImportOptions& options, const Path& file) {
+    const std::vector<std::string> splits = openmmlab::splitsOf(config);
+    const std::string& split = options.select.empty() ? splits[0] : options.select;
+    Value::List stages;
+    for (const openmmlab::Slot& slot : openmmlab::slotsOf(config, split)) {
+        python::requireKnown(slot.stages);
+        stages.append_range(slot.stages.list());
+    }
+    Imported imported = fromStageList(stages, config, options.from);
+    openmmlab::addSurroundings(imported, config, split, file);
+    if (!file.empty())
+        imported.parent = {std::filesystem::absolute(file), split, config};
+    return imported;
+}
+
+Imported interpret(const Value& value, const ImportOptions& options, const Path& file) {
     const std::string& from = options.from;
     if (isTorchvisionCompose(value[python::classKey].text()))
         return {fromTorchvisionCall(value)};
@@ -126,17 +165,25 @@ Imported interpret(const Value& value, const ImportOptions& options) {
     if (value.find("transform"))
         return asAlbumentations(value, options);
 
-    const Value* stages = &value;
+    if (from == "ultralytics")
+        return fromUltralytics(value, file);
+    const std::vector<std::string> splits = openmmlab::splitsOf(value);
+    if (!splits.empty() &&
+        (options.select.empty() || std::ranges::contains(splits, options.select)))
+        return fromWholeConfig(value, options, file);
+
     for (const char* name : listNames)
-        if (stages == &value && value.find(name))
-            stages = value.find(name);
-    if (stages == &value && !value.isList() && !value.find("type"))
-        throw Error("this is not a pipeline: it has no “stages”, no Albumentations “transform” and "
-                    "no “train_pipeline”");
-    Imported imported{{.stages = stagesFrom(*stages)}};
-    qualify(imported.pipeline.stages, from);
-    imported.pipeline.input = inputOfMmposeLoader(imported.pipeline.stages);
-    return imported;
+        if (const Value* stages = value.find(options.select.empty() ? name : options.select))
+            return fromStageList(*stages, value, from);
+    if (isUltralyticsSettings(value))
+        return fromUltralytics(value, file);
+    if (!options.select.empty() && value.isMap())
+        throw Error(fmt("there is no pipeline “{}”{}", options.select,
+                        splits.empty() ? "" : "; there is " + join(splits)));
+    if (!value.isList() && !value.find("type"))
+        throw Error("this is not a pipeline: it has no “stages”, no Albumentations “transform”, no "
+                    "“train_pipeline” and no settings of Ultralytics");
+    return fromStageList(value, {}, from);
 }
 
 void requireUniqueIds(const Pipeline& pipeline) {
@@ -160,16 +207,19 @@ std::optional<Syntax> syntaxOf(const Path& file) {
 }
 
 const std::vector<std::string>& formatNames() {
-    static const std::vector<std::string> names{"auglens", "albumentations", "torchvision",
-                                                "mmpose0", "kneron"};
+    static const std::vector<std::string> names{
+        "auglens", "albumentations", "torchvision", "mmpose0",    "kneron",
+        "mmpose",  "mmdet",          "mmseg",       "mmpretrain", "ultralytics"};
     return names;
 }
 
-std::vector<std::string> pipelinesIn(const std::string& source) {
-    return namesOf(python::readModule(source, {}, isCompose));
+std::vector<std::string> pipelinesIn(const std::string& source, const Path& file) {
+    const std::vector<std::string> names = namesOf(python::readModule(source, {}, isCompose));
+    return names.empty() ? openmmlab::splitsOf(resolveConfig(source, file)) : names;
 }
 
-Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options) {
+Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options,
+                    const Path& file) {
     if (text.find_first_not_of(" \t\r\n") == std::string::npos)
         throw Error("the file is empty");
     YamlDocument document;
@@ -178,9 +228,11 @@ Imported importText(const std::string& text, Syntax syntax, const ImportOptions&
     else if (syntax == Syntax::Json)
         document = {parseJson(text), jsonHasComments(text)};
     else
-        document.value = pipelineInPython(text, options);
+        document.value = pipelineInPython(text, options, file);
+    if (syntax != Syntax::Python && document.value.find("_base_"))
+        document.value = resolveConfig(text, file);
 
-    Imported imported = interpret(document.value, options);
+    Imported imported = interpret(document.value, options, file);
     imported.hasComments = document.hasComments;
     requireWithinLimits(imported.pipeline);
     requireUniqueIds(imported.pipeline);
@@ -195,11 +247,11 @@ Imported importPipeline(const Path& file, const ImportOptions& options) {
     };
     try {
         return importText(readText(file, largestConfig), syntaxOf(file).value_or(Syntax::Yaml),
-                          options);
+                          options, file);
     } catch (const python::Unknown& error) {
         throw python::Unknown(located(error.what()), error.name);
     } catch (const AmbiguousFormat& error) {
-        throw AmbiguousFormat(located(error.what()));
+        throw AmbiguousFormat(located(error.what()), error.formats);
     } catch (const Error& error) {
         throw Error(located(error.what()));
     }

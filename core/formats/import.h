@@ -19,13 +19,20 @@ struct ImportOptions {
     /// Empty, or one of formatNames().
     std::string from;
     /// Which of a Python file's pipelines; by default the first with "train" in its name, else the
-    /// first.
+    /// first. Of an OpenMMLab config: "train", "val" or "test".
     std::string select;
     /// Values for a Python file's variables, by name.
     Value values;
     /// The major version of Albumentations that trains, where the file does not say; 0 for unknown,
     /// which is read as 2.
     int libraryVersion = 0;
+};
+
+struct ParentConfig {
+    Path file;
+    std::string split;
+    /// As it resolves.
+    Value config;
 };
 
 struct Imported {
@@ -37,21 +44,33 @@ struct Imported {
     bool mayBeVersion1 = false;
     /// What was changed in order to keep the meaning of version 1.
     std::vector<std::string> notes;
+    /// The data set that the file names; `images` is empty unless it was found.
+    struct {
+        Path images;
+        Path labels;
+        Path masks;
+    } dataset;
+    /// Set for a whole OpenMMLab config, from which an export can inherit.
+    std::optional<ParentConfig> parent;
 };
 
 /// The file does not say which library its stages are from.
 class AmbiguousFormat : public Error {
 public:
-    using Error::Error;
+    AmbiguousFormat(const std::string& message, std::vector<std::string> formats)
+        : Error(message), formats(std::move(formats)) {}
+
+    std::vector<std::string> formats;
 };
 
 /// Never executes the file. Throws python::Unknown, with a name, where a value for it would help.
 /// Errors name the file, and the
 /// line where that is known.
 Imported importPipeline(const Path& file, const ImportOptions& options = {});
-Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options = {});
+Imported importText(const std::string& text, Syntax syntax, const ImportOptions& options = {},
+                    const Path& file = {});
 
 /// The names of the pipelines in Python source, the default one first.
-std::vector<std::string> pipelinesIn(const std::string& source);
+std::vector<std::string> pipelinesIn(const std::string& source, const Path& file = {});
 
 } // namespace auglens

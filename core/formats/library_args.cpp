@@ -20,6 +20,15 @@ Value asTuple(const Param& param, const Value& value) {
     return value.isList() ? Value::tuple(items) : value.isMap() ? Value(axes) : value;
 }
 
+Value asFloats(const Value& value) {
+    Value::List items;
+    for (const Value& item : value.list())
+        items.push_back(asFloats(item));
+    return value.isNumber()  ? Value(value.number())
+           : value.isTuple() ? Value::tuple(items)
+                             : Value(items);
+}
+
 Value forLibrary(const Param& param, const Value& value) {
     if (value.isNull() || !faultIn(param, value).empty())
         return value;
@@ -35,7 +44,15 @@ Value forLibrary(const Param& param, const Value& value) {
                                                                       : item.list());
         return Value::tuple(items);
     }
-    if (param.innerTuples) {
+    if (param.needsFloats)
+        return asFloats(param.kind == Kind::Numbers ? asTuple(param, value)
+                        : value.isList()            ? value.list()
+                                                    : value);
+    if (param.isList || (param.kind == Kind::Choice && value.isList()))
+        return value.list();
+    if (param.innerTuples && value.isMap())
+        return asTuple(param, value);
+    if (param.innerTuples && value.isList()) {
         Value::List items;
         for (const Value& item : value.list())
             items.push_back(asTuple(param, item));

@@ -1,11 +1,13 @@
 #include "core/formats/python_evaluator.h"
 
 #include "core/formats/python_constants.h"
+#include "core/formats/python_operations.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace auglens::python {
 namespace {
@@ -125,10 +127,8 @@ private:
             refuse(fmt("values are nested past the limit of {} levels", deepestValue));
         const int line = current().line;
         Value value = accept("-") ? combine("*", -1, factor()) : accept("+") ? factor() : atom();
-        while (accept("[")) {
-            value = element(value, sum());
-            expect("]");
-        }
+        while (at("[") || (at(".") && m_next + 1 < m_tokens.size()))
+            value = subscripted(value);
         if (accept("**"))
             value = combine("**", value, factor());
         if (value.line() == 0)
@@ -137,18 +137,106 @@ private:
         return value;
     }
 
-    Value element(const Value& container, const Value& key) const {
-        if (const Value* found = key.isText() ? container.find(key.text()) : nullptr)
-            return *found;
-        const std::int64_t size = std::ssize(container.list());
-        if (!key.isInteger() || key.integer() < -size || key.integer() >= size)
-            refuse(fmt("there is no element {}", brief(key)));
-        return container.list()[(key.integer() + size) % size];
+    /// Gives an operation's error its line.
+    template <class Operation>
+    Value located(const Operation& operation) const try {
+        return operation();
+    } catch (const Error& error) {
+        refuse(error.what());
+    }
+
+    Value subscripted(const Value& value) {
+        if (value.find(unknownKey))
+            requireKnown(value);
+        if (accept(".")) {
+            const std::string& key = m_tokens[m_next++].text;
+            return located([&] { return element(value, key); });
+        }
+        expect("[");
+        const Value key = at(":") ? Value() : sum();
+        const bool isSlice = accept(":");
+        const Value end = at("]") || at(":") || !isSlice ? Value() : sum();
+        const Value step = accept(":") && !at("]") ? sum() : Value();
+        expect("]");
+        return located(
+            [&] { return isSlice ? sliced(value, key, end, step) : element(value, key); });
+    }
+
+    /// Where the next of `words` stands outside all further brackets, or else the closing bracket.
+    std::size_t placeOf(std::initializer_list<std::string_view> words) {
+        std::size_t place = m_next;
+        for (int depth = 0; place < m_tokens.size(); ++place) {
+            const auto isAny = [&](std::initializer_list<std::string_view> some) {
+                return std::ranges::any_of(
+                    some, [&](std::string_view word) { return m_tokens[place].is(word); });
+            };
+            depth += isAny({"(", "[", "{"}) ? 1 : isAny({")", "]", "}"}) ? -1 : 0;
+            if (depth < 0 || (depth == 0 && isAny(words)))
+                break;
+        }
+        return place;
+    }
+
+    /// After the opening bracket; `loop` is the place of its "for".
+    Value comprehension(std::size_t loop) {
+        const std::size_t body = std::exchange(m_next, loop + 1);
+        std::vector<std::string> names;
+        for (; m_next < m_tokens.size() && !at("in"); ++m_next)
+            if (current().kind == Kind::Name)
+                names.push_back(current().text);
+        expect("in");
+        const Value over = sum();
+        expect("]");
+        if (!over.isList())
+            refuse("only a list or a range can be looped over");
+        const std::size_t end = m_next;
+        const auto outer = m_locals;
+        Value::List items;
+        for (const Value& item : over.list()) {
+            spend(static_cast<std::int64_t>(loop - body));
+            for (std::size_t index = 0; index < names.size(); ++index)
+                m_locals.insert_or_assign(names[index], names.size() == 1 ? item : located([&] {
+                                              return element(item, index);
+                                          }));
+            m_next = body;
+            items.push_back(sum());
+            expect("for");
+        }
+        m_locals = outer;
+        m_next = end;
+        return items;
+    }
+
+    /// In a config, what is unknown spoils only its own entry.
+    Value entryValue() {
+        const auto [start, depth] = std::pair(m_next, m_depth);
+        try {
+            Value value = sum();
+            if (!at(",") && !at(")") && !at("}"))
+                unknown();
+            return value;
+        } catch (const Unknown& error) {
+            if (!m_names.isConfig() || m_copied > copyLimit)
+                throw;
+            std::tie(m_next, m_depth) = std::pair(start, depth);
+            m_next = placeOf({","});
+            return standInFor(error);
+        }
     }
 
     Value atom() {
-        if (accept("["))
-            return itemsUntil("]");
+        if (accept("[")) {
+            const std::size_t loop = placeOf({",", "for"});
+            return loop < m_tokens.size() && m_tokens[loop].is("for") ? comprehension(loop)
+                                                                      : Value(itemsUntil("]"));
+        }
+        if (at("{") && at("{", 1) && at("_base_", 2)) {
+            m_next += 2;
+            Value inherited = deepCopy(sum());
+            expect("}");
+            expect("}");
+            return inherited;
+        }
         if (at("lambda"))
             return lambda();
         if (accept("{"))
@@ -166,7 +254,11 @@ private:
             std::string text;
             while (m_next < m_tokens.size() && current().kind == Kind::Text)
                 text += m_tokens[m_next++].text;
-            return text;
+            const bool isInherited = m_names.isConfig() && text.starts_with("{{_base_.") &&
+                                     text.ends_with("}}") &&
+                                     text.find_first_of("'\"\n#\\([") == std::string::npos;
+            return isInherited ? evaluate(tokenize(text)[0].tokens, m_names, m_copied)
+                               : Value(text);
         }
         if (m_next == m_tokens.size())
             unknown();
@@ -182,13 +274,8 @@ private:
     /// Its code is not kept.
     Value lambda() {
         const int line = current().line;
-        for (int depth = 0, colons = 0; m_next < m_tokens.size(); ++m_next) {
-            const bool closes = at(")") || at("]") || at("}");
-            if (depth == 0 && (closes || (colons > 0 && at(","))))
-                break;
-            depth += at("(") || at("[") || at("{") ? 1 : closes ? -1 : 0;
-            colons += at(":") ? 1 : 0;
-        }
+        m_next = placeOf({":"});
+        m_next = placeOf({","});
         return Value::Map{{std::string(functionKey), fmt("lambda_of_line_{}", line)}};
     }
 
@@ -209,11 +296,18 @@ private:
             m_next += at(".") ? 2 : 3;
         }
         const std::string whole = join(parts, ".");
-        if (accept("("))
+        const bool copies = parts.size() > 1 && parts.back() == "copy" && at("(") && at(")", 1);
+        if (copies) {
+            m_next += 2;
+            parts.pop_back();
+        } else if (accept("(")) {
             return call(m_names.qualified(whole));
+        }
 
         for (std::vector<std::string> keys; !parts.empty(); parts.pop_back()) {
-            if (const Known* known = m_names.find(join(parts, "."))) {
+            const auto local = m_locals.find(join(parts, "."));
+            if (const Known* known =
+                    local != m_locals.end() ? &local->second : m_names.find(join(parts, "."))) {
                 if (!*known)
                     throw Unknown(known->error().what(),
                                   keys.empty() ? known->error().name : whole);
@@ -223,10 +317,15 @@ private:
                 spend(extent.size);
                 if (m_depth + extent.depth > deepestValue)
                     refuse(fmt("values are nested past the limit of {} levels", deepestValue));
-                return std::ranges::fold_left(keys, **known,
-                                              [&](const Value& outer, const std::string& key) {
-                                                  return element(outer, key);
-                                              });
+                Value value = std::ranges::fold_left(
+                    keys, **known, [&](const Value& outer, const std::string& key) {
+                        if (outer.find(unknownKey))
+                            requireKnown(outer);
+                        return located([&] { return element(outer, key); });
+                    });
+                if (copies)
+                    value.setIdentity(0);
+                return value;
             }
             keys.insert(keys.begin(), parts.back());
         }
@@ -244,8 +343,7 @@ private:
         };
         const char initial = function[function.rfind('.') + 1];
         const bool isClass = initial >= 'A' && initial <= 'Z';
-        if (!isClass && !std::ranges::contains(
-                            std::array{"int", "float", "min", "max", "tuple", "list"}, function))
+        if (!isClass && !isBuiltin(function))
             refuse(fmt("{}(…) cannot be worked out without running the file", function));
         while (!at(")") && !isNamed()) {
             addItem(positional);
@@ -253,28 +351,15 @@ private:
                 expect(",");
         }
         Value described = entriesUntil(")");
-        if (!isClass)
-            return builtin(function, positional);
+        if (!isClass) {
+            Value result = located([&] { return builtin(function, positional); });
+            spend(std::ssize(result.list()));
+            return result;
+        }
         described.set(classKey, function);
         if (!positional.empty())
             described.set(positionalKey, std::move(positional));
         return described;
-    }
-
-    Value builtin(const std::string& function, const Value::List& arguments) const {
-        const bool isOnList = arguments.size() == 1 && arguments[0].isList();
-        const Value::List& items = isOnList ? arguments[0].list() : arguments;
-        if (isOnList && (function == "tuple" || function == "list"))
-            return function == "tuple" ? Value::tuple(items) : Value(items);
-        const bool areNumbers = !items.empty() && std::ranges::all_of(items, &Value::isNumber);
-        if (areNumbers && (function == "min" || function == "max"))
-            return function == "min" ? std::ranges::min(items, {}, &Value::number)
-                                     : std::ranges::max(items, {}, &Value::number);
-        if (areNumbers && !isOnList && items.size() == 1 && std::abs(items[0].number()) < 1e15 &&
-            (function == "int" || function == "float"))
-            return function == "int" ? Value(static_cast<std::int64_t>(items[0].number()))
-                                     : Value(items[0].number());
-        refuse(fmt("{}(…) is worked out only on numbers and lists", function));
     }
 
     void spend(std::int64_t size) {
@@ -307,8 +392,9 @@ private:
         Value entries = Value::Map();
         while (!accept(closing)) {
             spend(std::ssize(entries.map()) / 16);
-            if (accept("**")) {
+            if (accept("**") || (closing == ")" && at("{"))) {
                 const Value unpacked = sum();
+                requireKnown(unpacked.find(unknownKey) ? unpacked : Value());
                 for (const auto& [key, value] : unpacked.map())
                     entries.set(key, value);
             } else {
@@ -318,7 +404,7 @@ private:
                 if (!key.isText())
                     refuse("only text can be a key here");
                 expect(closing == ")" ? "=" : ":");
-                entries.set(key.text(), sum());
+                entries.set(key.text(), entryValue());
             }
             if (!at(closing))
                 expect(",");
@@ -331,9 +417,37 @@ private:
     std::int64_t& m_copied;
     std::size_t m_next = 0;
     int m_depth = 0;
+    /// The variables of the comprehensions around.
+    std::map<std::string, Known> m_locals;
 };
 
 } // namespace
+
+void requireWithinLimits(const Value& value, std::int64_t& copied) {
+    const Extent extent = extentOf(value);
+    copied += extent.size;
+    if (copied > copyLimit || extent.depth > deepestValue)
+        throw Error("the value is past the limits");
+}
+
+Known changedAt(const Token& where, const std::string& name) {
+    return std::unexpected(Unknown(
+        fmt("line {}: “{}” may be changed here, which cannot be followed without running the file",
+            where.line, name),
+        name));
+}
+
+Value standInFor(const Unknown& unknown) {
+    return Value::Map{{std::string(unknownKey), unknown.what()},
+                      {std::string(unknownNameKey), unknown.name}};
+}
+
+void requireKnown(const Value& value) {
+    if (value.find(unknownKey))
+        throw Unknown(value[unknownKey].text(), value[unknownNameKey].text());
+    std::ranges::for_each(value.list(), requireKnown);
+    std::ranges::for_each(value.map(), requireKnown, &Value::Map::value_type::second);
+}
 
 Value evaluate(std::span<const Token> tokens, const Names& names, std::int64_t& copied) {
     return Evaluator(tokens, names, copied).evaluateAll();

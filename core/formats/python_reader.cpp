@@ -1,36 +1,17 @@
 #include "core/formats/python_reader.h"
 
+#include "core/formats/python_objects.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <deque>
 #include <ranges>
 
 namespace auglens::python {
 namespace {
 
 using Kind = Token::Kind;
-using Tokens = std::span<const Token>;
-
-bool opens(const Token& token) {
-    return token.is("(") || token.is("[") || token.is("{");
-}
-
-bool closes(const Token& token) {
-    return token.is(")") || token.is("]") || token.is("}");
-}
-
-/// The first position of `word` outside all brackets; the size if there is none.
-std::size_t findOutside(Tokens tokens, std::string_view word) {
-    int depth = 0;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        depth -= closes(tokens[i]) ? 1 : 0;
-        if (depth == 0 && tokens[i].is(word))
-            return i;
-        depth += opens(tokens[i]) ? 1 : 0;
-    }
-    return tokens.size();
-}
 
 /// Takes a name such as "a.b.c" off the front; empty if there is none.
 std::string takeName(Tokens& tokens) {
@@ -44,13 +25,6 @@ std::string takeName(Tokens& tokens) {
         name += '.';
     }
     return name;
-}
-
-Known changedAt(const Token& where, const std::string& name) {
-    return std::unexpected(Unknown(
-        fmt("line {}: “{}” may be changed here, which cannot be followed without running the file",
-            where.line, name),
-        name));
 }
 
 class Reader final : private Names {
@@ -76,6 +50,11 @@ public:
             module.calls.push_back(std::move(call));
         }
         return module;
+    }
+
+    void inherit(const Value& base) {
+        m_objects.emplace(m_blocks.front().variables, static_cast<const Names&>(*this), m_copied)
+            .inherit(base);
     }
 
     Value evaluateAlone(Tokens tokens) { return evaluate(tokens, *this, m_copied); }
@@ -106,6 +85,8 @@ private:
         return m_starred.empty() || first != name ? name : m_starred + '.' + name;
     }
 
+    bool isConfig() const override { return m_objects.has_value(); }
+
     void walk(std::span<const Statement> statements, bool defersFunctions) {
         const std::size_t outer = m_blocks.size();
         const auto leaveTo = [&](int indent) {
@@ -115,7 +96,12 @@ private:
         for (auto next = statements.begin(); next != statements.end();) {
             const Statement& statement = *next++;
             leaveTo(statement.indent);
-            if (defersFunctions && statement.tokens[0].is("def")) {
+            if (m_objects && statement.tokens.size() > 1 &&
+                statement.tokens[1].is("__name__")) { // a config is never the main program
+                next = std::find_if(next, statements.end(), [&](const Statement& each) {
+                    return each.indent <= statement.indent;
+                });
+            } else if (defersFunctions && statement.tokens[0].is("def")) {
                 const auto first = next - 1;
                 if (statement.tokens.size() > 1)
                     m_blocks.back().variables.insert_or_assign(
@@ -229,6 +215,8 @@ private:
     }
 
     void readSimple(Tokens tokens) {
+        if (m_objects && m_objects->follow(tokens, /*isSure=*/m_blocks.size() == 1))
+            return;
         Tokens rest = tokens;
         const std::string target = takeName(rest);
         const std::size_t equals = findOutside(rest, "=");
@@ -242,8 +230,10 @@ private:
         Known value = attempt(rest.subspan(equals + 1), target);
         if (value)
             value->setLine(tokens[0].line);
+        if (m_objects && value)
+            value = m_objects->identified(*value);
         for (const Token& token : rest) {
-            const Known* used = token.kind == Kind::Name ? find(token.text) : nullptr;
+            const Known* used = token.kind == Kind::Name && !m_objects ? find(token.text) : nullptr;
             if (used && *used && isMutable(**used)) {
                 m_links.emplace(token.text, target);
                 m_links.emplace(target, token.text);
@@ -280,6 +270,10 @@ private:
 
     /// Also all that share its contents, since Python does not copy them.
     void forget(const std::string& name, const Token& where) {
+        if (m_objects && name == "_base_")
+            return;
+        if (const Known* known = find(name); m_objects && known && *known)
+            m_objects->spoil(**known, changedAt(where, name).error());
         for (std::vector<std::string> pending{name}; !pending.empty();) {
             const std::string next = std::move(pending.back());
             pending.pop_back();
@@ -328,18 +322,37 @@ private:
                                                  {"v2", "torchvision.transforms.v2"},
                                                  {"ToTensorV2", "albumentations.ToTensorV2"}};
     std::string m_starred;
-    std::vector<Block> m_blocks{1};
+    /// A deque, so that the outermost stays where it is.
+    std::deque<Block> m_blocks{1};
     std::vector<std::pair<std::string, std::span<const Statement>>> m_functions;
     std::multimap<std::string, std::string> m_links;
     /// By line.
     std::multimap<int, Module::Call> m_calls;
     std::int64_t m_copied = 0;
+    /// Set for a config.
+    std::optional<ConfigObjects> m_objects;
 };
 
 } // namespace
 
 Module readModule(std::string_view source, const Value& given, bool (*isWanted)(std::string_view)) {
     return Reader(given, isWanted).read(tokenize(source));
+}
+
+Value readConfig(std::string_view source, const Value& given, Value& base) {
+    Reader reader(given, nullptr);
+    reader.inherit(base);
+    Value::Map own;
+    Value::Map inherited;
+    for (const auto& [name, known] : std::move(reader).read(tokenize(source)).variables) {
+        Value value = known ? *known : standInFor(known.error());
+        if (name.starts_with(basePrefix))
+            inherited.emplace_back(name.substr(basePrefix.size()), std::move(value));
+        else
+            own.emplace_back(name, std::move(value));
+    }
+    base = std::move(inherited);
+    return own;
 }
 
 Value evaluateText(std::string_view expression) {

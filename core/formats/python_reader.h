@@ -26,6 +26,10 @@ struct Module {
 Module readModule(std::string_view source, const Value& given = {},
                   bool (*isWanted)(std::string_view fullName) = nullptr);
 
+/// The variables of an mmengine config, by name, after what its statements do to them in place.
+/// `base` is what `_base_` holds, which they may change too. What is unknown has a stand-in.
+Value readConfig(std::string_view source, const Value& given, Value& base);
+
 /// The value of one expression, which may name the libraries' constants. Throws Error if it is not
 /// known.
 Value evaluateText(std::string_view expression);

@@ -141,6 +141,21 @@ private:
 
 } // namespace
 
+bool opens(const Token& token) {
+    return token.is("(") || token.is("[") || token.is("{");
+}
+
+std::size_t findOutside(Tokens tokens, std::string_view word) {
+    int depth = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        depth -= tokens[i].is(")") || tokens[i].is("]") || tokens[i].is("}") ? 1 : 0;
+        if (depth == 0 && tokens[i].is(word))
+            return i;
+        depth += opens(tokens[i]) ? 1 : 0;
+    }
+    return tokens.size();
+}
+
 std::vector<Statement> tokenize(std::string_view source) {
     return Tokenizer(source).run();
 }

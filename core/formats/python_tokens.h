@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct Token {
         return (kind == Kind::Symbol || kind == Kind::Name) && text == word;
     }
 };
+
+using Tokens = std::span<const Token>;
+
+bool opens(const Token& token);
+/// The first position of `word` outside all brackets; the size if there is none.
+std::size_t findOutside(Tokens tokens, std::string_view word);
 
 /// A logical line, or the part of one between semicolons.
 struct Statement {

@@ -1,5 +1,6 @@
 #include "core/formats/trace_file.h"
 
+#include "core/labels/masks.h"
 #include "core/support/error.h"
 
 #include <algorithm>
@@ -29,6 +30,8 @@ Value stepToValue(const Trace& trace, const Step& step) {
     entry.set("milliseconds", cost.milliseconds);
     entry.set("device", cost.ranOnCpu ? "cpu" : trace.device());
     entry.set("ran_on_cpu_instead", cost.ranOnCpu);
+    if (!step.partners.empty())
+        entry.set("partners", Value::listOf(step.partners));
     if (!step.reason.empty())
         entry.set("reason", step.reason);
     return entry;
@@ -46,36 +49,12 @@ Value identityOf(const Objects& objects, const Object& object) {
                       {"label", objects.classOf(object).name}};
 }
 
-struct MaskSummary {
-    std::int64_t pixels = 0;
-    Box extent{unbounded, unbounded, 0, 0};
-};
-
-/// By source, so the pieces of an object count together.
-std::vector<MaskSummary> summariseMasks(const Trace& trace) {
-    const Plan& plan = trace.plan();
-    if (!plan.instanceLane)
-        return {};
-    std::vector<MaskSummary> masks(plan.start->objects->list.size());
-    const Image ids = trace.imageAt(*plan.end, *plan.instanceLane);
-    for (int y = 0; y < ids.info().height; ++y) {
-        for (int x = 0; x < ids.info().width; ++x) {
-            for (const int source :
-                 (*plan.end->objects
-                       ->covering)[reinterpret_cast<const std::uint16_t*>(ids.row(y))[x]]) {
-                auto& [pixels, box] = masks[source];
-                ++pixels;
-                box = {std::min<double>(box.x1, x), std::min<double>(box.y1, y),
-                       std::max(box.x2, x + 1.0), y + 1.0};
-            }
-        }
-    }
-    return masks;
-}
-
 Value objectsToValue(const Trace& trace) {
     const Plan& plan = trace.plan();
-    const std::vector<MaskSummary> masks = summariseMasks(trace);
+    const std::vector<MaskSummary> masks =
+        plan.instanceLane
+            ? summariseMasks(*plan.end->objects, trace.imageAt(*plan.end, *plan.instanceLane))
+            : std::vector<MaskSummary>();
     auto histories = plan.histories();
     Value::List described;
     for (const Object& object : listIn(plan.end->objects)) {

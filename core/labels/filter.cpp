@@ -191,6 +191,14 @@ private:
 
 } // namespace
 
+void dropObject(Object& object, ObjectEvent why, History& history) {
+    if (object.isLost)
+        return;
+    object.isLost = object.isBoxLost = true;
+    std::tie(why.source, why.piece) = object.key();
+    history.push_back(why);
+}
+
 void filterObjects(Objects& objects, const LabelRules& rules, Moment moment, int width, int height,
                    History& history) {
     const Filter filter(rules, width, height, history);

@@ -29,6 +29,9 @@ struct LabelRules {
     std::optional<Keypoints> keypoints;
 };
 
+/// For libraries in which an object goes with its box. One that has gone already stays as it is.
+void dropObject(Object& object, ObjectEvent why, History& history);
+
 enum class Moment : std::uint8_t { AfterStage, AtEnd };
 
 /// Applies the rules that are due, on an image of this size.

@@ -18,6 +18,8 @@ std::string reasonOf(const ObjectEvent& event) {
         return "its box has no area";
     case Kind::Shattered:
         return "no part of its box is large enough";
+    case Kind::CentreOutside:
+        return "its centre is outside the crop";
     case Kind::Stray:
         return "its box reaches past the image";
     case Kind::KeypointsMissed:

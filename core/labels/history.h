@@ -15,6 +15,7 @@ struct ObjectEvent {
         Covered,
         Shattered,
         Stray,
+        CentreOutside,
         Hidden, ///< `value` is the visible share, and `limit` the threshold, as for the next four
         Small,
         Narrow,

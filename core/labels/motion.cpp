@@ -49,6 +49,24 @@ Affine toCopy(int column, int row, const Motion& motion) {
            Affine::scale(column % 2 == 0 ? 1 : -1, row % 2 == 0 ? 1 : -1);
 }
 
+Polygon clampedTo(const Polygon& polygon, double width, double height) {
+    Polygon clamped;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+        const Point from = polygon[i];
+        const Point to = polygon[(i + 1) % polygon.size()];
+        // An edge bends where it crosses a side.
+        std::vector<double> shares{0, from.x / (from.x - to.x), (from.x - width) / (from.x - to.x),
+                                   from.y / (from.y - to.y), (from.y - height) / (from.y - to.y)};
+        std::erase_if(shares, [](double share) { return !(share >= 0 && share < 1); });
+        std::ranges::sort(shares);
+        shares.erase(std::ranges::unique(shares).begin(), shares.end());
+        for (const double share : shares)
+            clamped.push_back({std::clamp(std::lerp(from.x, to.x, share), 0.0, width),
+                               std::clamp(std::lerp(from.y, to.y, share), 0.0, height)});
+    }
+    return clamped;
+}
+
 void move(Object& object, const Motion& motion, const Affine& first) {
     if (!motion.bend.box)
         object.box = mapped(motion.boxes * first, object.box, motion.isEllipse);
@@ -67,7 +85,10 @@ void move(Object& object, const Motion& motion, const Affine& first) {
     }
     // Or padding would bring back what is outside.
     for (Polygon& polygon : object.polygons)
-        polygon = clippedTo(std::move(polygon), {0, 0, 1.0 * motion.width, 1.0 * motion.height});
+        polygon =
+            motion.clampsOutlines
+                ? clampedTo(polygon, motion.width, motion.height)
+                : clippedTo(std::move(polygon), {0, 0, 1.0 * motion.width, 1.0 * motion.height});
     std::erase_if(object.polygons, [](const Polygon& polygon) { return polygon.size() < 3; });
 }
 
@@ -148,6 +169,25 @@ bool reflects(op::Border border) {
 }
 
 } // namespace
+
+void withoutReflections(Motion& motion) {
+    motion.boxCopies = motion.keypointCopies = {};
+    motion.dropsBoxesOutside = motion.dropsKeypointsOutside = false;
+}
+
+bool holdsCentreOf(const op::Crop& window, const Box& box) {
+    const double x = (box.x1 + box.x2) / 2;
+    const double y = (box.y1 + box.y2) / 2;
+    return window.x < x && x < window.x + window.width && window.y < y &&
+           y < window.y + window.height;
+}
+
+double overlapOf(const op::Crop& window, const Box& box) {
+    const double shared = mapped(Affine::shift(-window.x, -window.y), box)
+                              .clippedTo(window.width, window.height)
+                              .area();
+    return shared / (box.area() + 1.0 * window.width * window.height - shared);
+}
 
 bool covers(const op::Crop& rectangle, Point point) {
     return point.x >= rectangle.x && point.x < rectangle.x + rectangle.width &&
@@ -250,7 +290,11 @@ void moveObjects(Objects& objects, const Motion& motion, History& history) {
             object.box.area() >= notableGrowth * zoomedArea)
             history.push_back(
                 {Kind::Grew, object.source, object.piece, object.box.area() / zoomedArea});
-        if (!object.isLost && determinant < 0 && !objects.classOf(object).flipPairs.empty() &&
+        for (const auto [left, right] : objects.classOf(object).flipPairs)
+            if (motion.swapsPairs && std::max(left, right) < std::ssize(object.keypoints))
+                std::swap(object.keypoints[left], object.keypoints[right]);
+        if (!object.isLost && !motion.swapsPairs && determinant < 0 &&
+            !objects.classOf(object).flipPairs.empty() &&
             std::ranges::any_of(object.keypoints, &Keypoint::isPresent))
             history.push_back({Kind::Mirrored, object.source, object.piece});
     }

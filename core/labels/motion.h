@@ -46,10 +46,20 @@ struct Motion {
     bool dropsKeypointsOutside = false;
     /// Boxes are cut to the image, and kept even if nothing is left of them.
     bool clampsBoxes = false;
+    /// What an outline has outside is pressed onto the edge, and not cut off.
+    bool clampsOutlines = false;
+    /// Left and right keypoints change slots.
+    bool swapsPairs = false;
 
     static Motion of(const Op& op, const ImageInfo& before);
 };
 
+/// For a library that gives a reflected object no label.
+void withoutReflections(Motion& motion);
+
+bool holdsCentreOf(const op::Crop& window, const Box& box);
+/// Their intersection over their union.
+double overlapOf(const op::Crop& window, const Box& box);
 bool covers(const op::Crop& rectangle, Point point);
 /// Cuts off what is outside.
 Polygon clippedTo(Polygon polygon, const Box& bounds);

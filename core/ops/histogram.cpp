@@ -70,9 +70,21 @@ op::Table stretched(const op::Equalise& equalise, Histogram counts) {
     return table;
 }
 
+op::Table stretchedTruncating(const Histogram& counts) {
+    const Histogram upTo = accumulated(counts);
+    const int low = levelReaching(upTo, 1);
+    const int high = levelReaching(upTo, static_cast<double>(upTo.back()));
+    const double scale = 255.0 / std::max(1, high - low);
+    return high <= low
+               ? op::identityTable()
+               : tableOf([&](int level) { return std::trunc(level * scale - low * scale); });
+}
+
 } // namespace
 
 op::Table tableFor(const op::Equalise& equalise, const Histogram& counts, int channel) {
+    if (equalise.rule == Rule::StretchTruncating)
+        return stretchedTruncating(counts);
     if (equalise.rule != Rule::StretchByRank && equalise.rule != Rule::StretchLinearly)
         return equalised(equalise.rule, counts);
     // The library takes the ignored level for a channel's number too.

@@ -58,7 +58,7 @@ op::Linear overFullRange(const Statistics& statistics, DType dtype) {
 } // namespace
 
 Measurement measurementFor(const op::Measured& measured) {
-    if (measured.rule == Rule::ContrastAboutGrey)
+    if (measured.rule == Rule::ContrastAboutGrey || measured.rule == Rule::ContrastAboutRoundedGrey)
         return Measurement::GreyMean;
     if (measured.rule == Rule::ContrastAboutTruncatedGrey)
         return Measurement::TruncatedGreyMean;
@@ -74,7 +74,9 @@ op::Linear resolve(const op::Measured& measured, const Statistics& statistics,
     if (measured.rule == Rule::FullRange)
         return overFullRange(statistics, input.dtype);
 
-    const double mean = pooled(statistics).mean;
+    const double exactMean = pooled(statistics).mean;
+    const double mean =
+        measured.rule == Rule::ContrastAboutRoundedGrey ? std::nearbyint(exactMean) : exactMean;
     double gain = measured.gain;
     double offset = mean * (isOfGrey(measurementFor(measured)) ? 1 - gain : measured.share);
     if (measured.rule == Rule::ContrastAboutGrey && gain == 0 && !isFloat(input.dtype))

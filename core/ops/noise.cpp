@@ -70,7 +70,11 @@ struct Scatterer {
         }
     }
 
-    Type holeValue() {
+    Type holeValue(int channel) {
+        if (scatter.kind == op::Scatter::Kind::ClippedNormalHoles)
+            return static_cast<Type>(std::clamp(
+                std::trunc(scatter.fill[channel] + scatter.deviation[channel] * stream.normal()),
+                0.0F, fullScale(dtype)));
         const int levels = static_cast<int>(fullScale(dtype)) + 1;
         if (scatter.kind != op::Scatter::Kind::NormalHoles)
             return static_cast<Type>(isFloat(dtype) ? stream.uniform()
@@ -84,12 +88,12 @@ struct Scatterer {
     void fill(const op::Crop& hole) {
         const bool isFlat = scatter.kind == op::Scatter::Kind::FlatHoles;
         std::array<Type, maxChannels> flat{};
-        std::generate_n(flat.begin(), isFlat ? info.channels : 0, [&] { return holeValue(); });
+        std::generate_n(flat.begin(), isFlat ? info.channels : 0, [&] { return holeValue(0); });
         for (std::size_t y = hole.y; y < static_cast<std::size_t>(hole.y) + hole.height; ++y) {
             Type* value = values + (y * info.width + hole.x) * info.channels;
             for (int x = 0; x < hole.width; ++x)
                 for (int channel = 0; channel < info.channels; ++channel)
-                    *value++ = isFlat ? flat[channel] : holeValue();
+                    *value++ = isFlat ? flat[channel] : holeValue(channel);
         }
     }
 };

@@ -33,6 +33,18 @@ Linear Linear::convert(DType from, DType to) {
     return linear;
 }
 
+bool Overlay::operator==(const Overlay& that) const {
+    // A layer keeps its input alive, so an equal address means the same pixels.
+    return x == that.x && y == that.y && own == that.own && other == that.other &&
+           layer->input.data() == that.layer->input.data() && layer->info == that.layer->info &&
+           layer->ops == that.layer->ops;
+}
+
+void Layer::append(const Op& op) {
+    info = infoAfter(op, info);
+    ops.emplace_back() = op;
+}
+
 Table identityTable() {
     Table table{};
     std::iota(table.begin(), table.end(), std::uint8_t{0});
@@ -113,6 +125,8 @@ struct Describe {
             info.black[channel] = input.black[source];
             info.white[channel] = input.white[source];
         }
+        if (channels.changesOrder)
+            info.order = info.order == ColorOrder::Bgr ? ColorOrder::Rgb : ColorOrder::Bgr;
         if (info.layout == Layout::HW && info.channels > 1)
             info.layout = Layout::HWC;
     }
@@ -185,6 +199,13 @@ struct Describe {
     void operator()(const op::Tiles& tiles) const {
         for (const auto& [from, x, y] : tiles.moves)
             requireInside(std::array{from, op::Crop{x, y, from.width, from.height}});
+    }
+    void operator()(const op::Overlay& overlay) const {
+        const ImageInfo& other = overlay.layer->info;
+        require(other.channels == info.channels && other.dtype == info.dtype &&
+                    other.layout != Layout::CHW,
+                "the images to mix differ in their channels or their type");
+        requireInside(std::array{op::Crop{overlay.x, overlay.y, other.width, other.height}});
     }
     void operator()(const op::Gain&) const { requireInterleaved(); }
     void operator()(const op::SensorNoise&) const { (*this)(op::HueTurn{}); }

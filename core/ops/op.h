@@ -44,6 +44,7 @@ struct Measured {
     enum class Rule : std::uint8_t {
         ContrastAboutGrey,          ///< x * gain + mean grey * (1 - gain)
         ContrastAboutTruncatedGrey, ///< the same, with torchvision's grey
+        ContrastAboutRoundedGrey,   ///< the same, with the mean rounded
         OffsetByMean,               ///< x * gain + mean * share
         SafeOffsetByMean,           ///< the same, within the bounds of keepInRange()
         Standardise,                ///< (x - mean) / (deviation + epsilon)
@@ -76,6 +77,7 @@ struct Equalise {
         PillowFromAbove, ///< a level counts its own values among those below it
         StretchByRank,
         StretchLinearly,
+        StretchTruncating, ///< from the darkest to the brightest level, as mmcv does
     };
     Rule rule = Rule::OpenCv;
     /// Changes only the luma of OpenCV's YCrCb, and not each channel.
@@ -113,9 +115,11 @@ struct HsvTables {
     bool operator==(const HsvTables&) const = default;
 };
 
-/// Turns the hue of a float32 RGB image.
+/// Turns the hue of a float32 RGB image, and multiplies its saturation.
 struct HueTurn {
     float degrees = 0;
+    /// If above 1, the result is clipped.
+    float saturation = 1;
     bool operator==(const HueTurn&) const = default;
 };
 
@@ -133,6 +137,8 @@ struct GreyBlend {
     /// As torchvision does, in the grey and in the result, which it also clips. Else as OpenCV
     /// does.
     bool truncates = false;
+    /// For 8 bits without `truncates`: added before rounding.
+    float bias = 0;
     bool operator==(const GreyBlend&) const = default;
 };
 
@@ -152,6 +158,8 @@ struct Grey {
 /// Output channel i is input channel source[i].
 struct Channels {
     std::vector<int> source;
+    /// It turns BGR into RGB or back on purpose, so the picture looks the same.
+    bool changesOrder = false;
     bool operator==(const Channels&) const = default;
 };
 
@@ -271,6 +279,7 @@ struct Filter {
 struct Sharpen {
     enum class Style : std::uint8_t {
         Inner,    ///< torchvision's: the blur counts x 4 times more, and the outer pixels stay
+        Whole,    ///< the same blur, on every pixel
         Wrapping, ///< whole numbers wrap around below 0 in x - blurred
         Masked,   ///< on floats, faded in by the blur of where x - blurred is past the threshold
     };
@@ -324,8 +333,9 @@ struct Scatter {
         Dropout,       ///< each pixel, or each value, becomes `fill` with the chance `share`
         SaltAndPepper, ///< exactly `share` of the pixels become white or black
         UniformHoles,
-        FlatHoles,   ///< one uniform colour in each
-        NormalHoles, ///< standard normal, whatever the type's range
+        FlatHoles,          ///< one uniform colour in each
+        NormalHoles,        ///< standard normal, whatever the type's range
+        ClippedNormalHoles, ///< around `fill`, by `deviation`
     };
     Kind kind = Kind::Dropout;
     std::uint64_t key = 0;
@@ -335,6 +345,7 @@ struct Scatter {
     double salt = 0;
     bool perChannel = false;
     PerChannel fill = everyChannel(0);
+    PerChannel deviation = everyChannel(0);
     bool operator==(const Scatter&) const = default;
 };
 
@@ -375,16 +386,40 @@ struct Median {
     bool operator==(const Median&) const = default;
 };
 
+struct Layer;
+
+/// Where another image lies, x * own + its value * other, truncated.
+struct Overlay {
+    std::shared_ptr<const Layer> layer;
+    int x = 0;
+    int y = 0;
+    double own = 0;
+    double other = 1;
+    bool operator==(const Overlay& that) const;
+};
+
 } // namespace auglens::op
 
 namespace auglens {
 
-using Op =
-    std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend, op::Channels,
-                 op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize, op::Warp, op::BoxBlur,
-                 op::Filter, op::Noise, op::Median, op::Tables, op::Curve, op::Mix, op::Convolve,
-                 op::Clahe, op::Codec, op::Fill, op::Equalise, op::Grey, op::Resample, op::Remap,
-                 op::Tiles, op::Sharpen, op::Inpaint, op::Scatter, op::Gain, op::SensorNoise>;
+using Op = std::variant<op::Linear, op::Measured, op::HsvTables, op::HueTurn, op::GreyBlend,
+                        op::Channels, op::Relayout, op::Crop, op::Flip, op::Pad, op::Resize,
+                        op::Warp, op::BoxBlur, op::Filter, op::Noise, op::Median, op::Tables,
+                        op::Curve, op::Mix, op::Convolve, op::Clahe, op::Codec, op::Fill,
+                        op::Equalise, op::Grey, op::Resample, op::Remap, op::Tiles, op::Sharpen,
+                        op::Inpaint, op::Scatter, op::Gain, op::SensorNoise, op::Overlay>;
+
+/// An image that is made only when an Overlay runs.
+struct op::Layer {
+    Image input;
+    std::vector<Op> ops;
+    /// After the ops.
+    ImageInfo info;
+    /// Runs them on the host, whichever device asks.
+    Image (*run)(const Layer&) = nullptr;
+
+    void append(const Op& op);
+};
 
 /// What `op` makes of `input`. Throws std::logic_error if the op does not fit the input or the
 /// result is past the limits, so kernels need no checks of their own.

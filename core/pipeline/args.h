@@ -30,6 +30,7 @@ public:
     bool has(std::string_view name) const {
         return std::ranges::contains(m_params, name, &Param::name);
     }
+    const Value& given() const { return m_given; }
     bool flag(std::string_view name) const { return (*this)[name].boolean(); }
     double number(std::string_view name) const { return (*this)[name].number(); }
     int whole(std::string_view name) const { return static_cast<int>((*this)[name].integer()); }

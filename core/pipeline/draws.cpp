@@ -111,7 +111,25 @@ std::uint64_t Draws::pattern(std::string_view name) {
 }
 
 bool Draws::coin(std::string_view name) {
-    bool drawn = quantile(name) >= 0.5;
+    return flag(name, quantile(name) >= 0.5);
+}
+
+bool Draws::chance(std::string_view name, double p) {
+    return flag(name, quantile(name) < p);
+}
+
+std::size_t Draws::item(std::string_view name, std::size_t count, int attempt) {
+    std::size_t drawn = pick(seeded(name, attempt), static_cast<int>(count));
+    if (const Value* fixed = fixedValue(name)) {
+        if (!fixed->isWhole() || fixed->number() < 0)
+            refuse(name, "a whole number from 0", *fixed);
+        drawn = fixed->integer() % count; // a pin outlasts the image that it was made on
+    }
+    record(name, drawn);
+    return drawn;
+}
+
+bool Draws::flag(std::string_view name, bool drawn) {
     if (const Value* fixed = fixedValue(name)) {
         if (!fixed->isBool())
             refuse(name, "true or false", *fixed);

@@ -51,6 +51,10 @@ public:
     /// The key of a noise pattern.
     std::uint64_t pattern(std::string_view name = "pattern");
     bool coin(std::string_view name);
+    /// True with the probability `p`.
+    bool chance(std::string_view name, double p);
+    /// One of `count` things that the data set picks, so tapes hold no quantile for it.
+    std::size_t item(std::string_view name, std::size_t count, int attempt = 0);
     std::vector<int> permutation(std::string_view name, int count);
     /// `count` different numbers below `population`, in the order drawn.
     std::vector<int> sample(std::string_view name, int population, int count);
@@ -75,6 +79,7 @@ public:
 private:
     bool isHeld(std::string_view name) const;
     const Value* fixedValue(std::string_view name) const;
+    bool flag(std::string_view name, bool drawn);
     double seeded(std::string_view name, int index) const;
 
     std::uint64_t m_key;

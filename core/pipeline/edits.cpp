@@ -22,12 +22,16 @@ auto& childrenOf(Tree& pipeline, const std::string& parent) {
 /// Where a container has a list with a weight for each stage, `change` keeps it in step.
 template <class Change>
 void changeWeights(Stage* container, const Change& change) {
-    if (!container || !container->args["p"].isList() ||
-        container->args["p"].list().size() != container->stages.size())
+    const Transform* transform = container ? findTransform(container->type) : nullptr;
+    if (!transform)
         return;
-    Value::List weights = container->args["p"].list();
+    const std::string& gate = transform->schema.gate;
+    if (!container->args[gate].isList() ||
+        container->args[gate].list().size() != container->stages.size())
+        return;
+    Value::List weights = container->args[gate].list();
     change(weights);
-    container->args.set("p", std::move(weights));
+    container->args.set(gate, std::move(weights));
 }
 
 Value argumentOf(const Stage& stage, const std::string& name) {

@@ -35,6 +35,19 @@ std::string pairsFault(const Value& value) {
     return fmt("must be pairs of keypoint numbers, such as [[1, 2], [3, 4]], not {}", brief(value));
 }
 
+Param oldPoseSize(const std::string& name, const Value& initial) {
+    return {.name = name,
+            .kind = Param::Kind::Numbers,
+            .nullable = true,
+            .whole = true,
+            .limits = {1, 1e5},
+            .slider = {1, 1024},
+            .whenSet = initial,
+            .lengths = {1, 2},
+            .help = fmt("For mmpose 0.x: [width, height] as in its data_cfg; by default {}.",
+                        brief(initial))};
+}
+
 } // namespace
 
 const Schema& inputSchema() {
@@ -77,6 +90,13 @@ const Schema& inputSchema() {
              .slider = {0, 255},
              .whenSet = 255,
              .help = "The value in class masks that the loss passes over."},
+            oldPoseSize("image_size", pairOf(192, 256)),
+            oldPoseSize("heatmap_size", pairOf(48, 64)),
+            {.name = "not_previewed",
+             .kind = Kind::Data,
+             .nullable = true,
+             .help = "A list of what else changes the samples in training, such as hooks; Problems "
+                     "shows it."},
         }};
     return schema;
 }
@@ -102,6 +122,10 @@ InputSpec InputSpec::from(const Value& input) {
     }
     spec.ignoreIndex =
         args["ignore_index"].isNull() ? std::nullopt : std::optional(args.whole("ignore_index"));
+    for (const auto& [name, size] :
+         {std::pair("image_size", &spec.imageSize), std::pair("heatmap_size", &spec.heatmapSize)})
+        if (const std::vector<double> sides = args.numbers(name); !sides.empty())
+            *size = {static_cast<int>(sides.front()), static_cast<int>(sides.back())};
     return spec;
 }
 

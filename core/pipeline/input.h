@@ -19,6 +19,9 @@ struct InputSpec {
     /// If unset, the data set's.
     std::optional<std::vector<IndexPair>> flipPairs;
     std::optional<int> ignoreIndex = 255;
+    /// Width and height, which mmpose 0.x takes from its data set.
+    std::array<int, 2> imageSize{192, 256};
+    std::array<int, 2> heatmapSize{48, 64};
 
     /// `input` must be valid under inputSchema().
     static InputSpec from(const Value& input);

@@ -50,6 +50,8 @@ struct Step {
     /// A stage before it was not previewed.
     bool inDoubt = false;
     Value draws = Value::Map();
+    /// The names of the samples that it mixed in.
+    std::vector<std::string> partners;
     SnapshotPtr before;
     SnapshotPtr after;
 };

@@ -17,7 +17,7 @@ constexpr std::size_t mostRuns = 100;
 
 PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std::string& name,
                          const PlanOptions& options)
-    : m_planner(planner), m_options(options), m_visits(planner.stages().size()) {
+    : m_planner(planner), m_options(options), m_input(sample), m_visits(planner.stages().size()) {
     m_plan.sampleName = name;
     m_plan.seed = options.seed.value_or(planner.pipeline().seed);
     m_plan.epoch = options.epoch;
@@ -55,10 +55,11 @@ PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std
     }
 }
 
-Plan PlanBuilder::build() && {
+Plan PlanBuilder::build(std::size_t end) && {
     m_plan.start = snapshot();
     const Scope scope;
-    for (std::size_t index = 0; index < m_plan.steps.size(); index = m_planner.stages()[index].end)
+    for (std::size_t index = 0; index < std::min(end, m_plan.steps.size());
+         index = m_planner.stages()[index].end)
         run(index, scope, Gate::Drawn);
     m_plan.end = snapshot();
     return std::move(m_plan);
@@ -198,7 +199,8 @@ void PlanBuilder::recordVisit(std::size_t index, const Draws& draws, bool hasRun
 bool PlanBuilder::passesGate(std::size_t index, Draws& draws, Gate gate) const {
     const ResolvedStage& stage = m_planner.stages()[index];
     const Schema& schema = stage.transform->schema;
-    if (gate == Gate::Held || schema.gating == Schema::Gating::Never || !schema.param("p") ||
+    if (gate == Gate::Held || schema.gating == Schema::Gating::Never ||
+        !schema.param(schema.gate) ||
         (gate == Gate::Forced && schema.gating == Schema::Gating::Usual))
         return true;
     // Albumentations spends a random call on a certain outcome only in its containers.

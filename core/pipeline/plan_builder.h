@@ -10,7 +10,8 @@ class PlanBuilder {
 public:
     PlanBuilder(const Planner& planner, const Sample& sample, const std::string& name,
                 const PlanOptions& options);
-    Plan build() &&;
+    /// Runs the outermost stages that begin before `end`.
+    Plan build(std::size_t end = SIZE_MAX) &&;
 
 private:
     friend class StageContext;
@@ -44,6 +45,9 @@ private:
 
     const Planner& m_planner;
     const PlanOptions& m_options;
+    const Sample& m_input;
+    /// Partners have partners too, and all of them share this count.
+    std::shared_ptr<int> m_partnerCount;
     Plan m_plan;
     std::vector<Visits> m_visits;
     Sample m_sample;
@@ -55,6 +59,7 @@ private:
     std::size_t m_heldIndex = 0;
     bool m_inDoubt = false;
     bool m_stopped = false;
+    bool m_itemsAreOpen = false;
 };
 
 } // namespace auglens

@@ -26,6 +26,13 @@ using Replay = std::map<std::string, StageReplay>;
 
 enum class Pins : std::uint8_t { Ignore, Use };
 
+/// The samples that a stage may mix in. With none, a sample is its own partner.
+struct Partners {
+    std::size_t count = 0;
+    /// Its name and the sample. Throws Error if it cannot be read.
+    std::function<std::pair<std::string, Sample>(std::size_t)> load;
+};
+
 struct PlanOptions {
     /// The pipeline's own if unset.
     std::optional<std::int64_t> seed;
@@ -35,6 +42,7 @@ struct PlanOptions {
     /// Takes the place of pins for the stages that it names.
     Replay replay;
     std::optional<Sweep> sweep;
+    Partners partners;
 };
 
 /// Turns samples into plans. It is immutable, so threads may share one.

@@ -35,13 +35,17 @@ void examine(ResolvedStage& resolved) {
 
     const Schema& schema = resolved.transform->schema;
     resolved.problems = validateArgs(schema.params, stage.args);
+    if (schema.keepsOtherArguments)
+        std::erase_if(resolved.problems,
+                      [](const Problem& each) { return each.rule == "unknown-argument"; });
     if (!schema.isContainer && !stage.stages.empty())
         resolved.problems.push_back({Severity::Error, "misplaced-stage",
                                      "This is not a container, so it cannot hold other stages."});
     if (refusalIn(resolved.problems).empty()) {
         const Args args(schema.params, stage.args);
-        if (schema.param("p") && args["p"].isNumber())
-            resolved.p = args.number("p");
+        // A list that is no container's has the chance of each way to run.
+        if (schema.param(schema.gate) && (args[schema.gate].isNumber() || !schema.isContainer))
+            resolved.p = std::ranges::fold_left(args.numbers(schema.gate), 0.0, std::plus());
         if (resolved.transform->review)
             resolved.problems.append_range(resolved.transform->review(args));
     }
@@ -67,11 +71,15 @@ void shareOut(ResolvedStage& container) {
 /// A container whose `p` is a list has a weight for each place in it.
 void takeListedWeights(ResolvedStage& container) {
     const Stage& stage = *container.stage;
-    const Value::List& weights = stage.args["p"].list();
-    if (!container.transform || !container.refusal.empty() || !stage.args["p"].isList())
+    if (!container.transform || !container.refusal.empty() ||
+        !container.transform->schema.isContainer)
         return;
+    const std::string& gate = container.transform->schema.gate;
+    if (!stage.args[gate].isList())
+        return;
+    const Value::List& weights = stage.args[gate].list();
     if (weights.size() != stage.stages.size()) {
-        container.refusal = fmt("“p” has {} for {}.", counted(weights.size(), "weight"),
+        container.refusal = fmt("“{}” has {} for {}.", gate, counted(weights.size(), "weight"),
                                 counted(stage.stages.size(), "stage"));
         container.problems.push_back({Severity::Error, "invalid-argument", container.refusal});
         return;

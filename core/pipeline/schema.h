@@ -79,6 +79,9 @@ struct Param {
     std::vector<Param> fields;
     /// For Data: the library tests for tuples among the items, so Python must get them as such.
     bool innerTuples = false;
+    /// The library tests for floats, or for a list, so Python must get them as such.
+    bool needsFloats = false;
+    bool isList = false;
     /// For Data: what is wrong with a value, or nothing.
     std::string (*fault)(const Value&) = nullptr;
     /// The draws that it governs, which share its unit; x then y if it has axes.
@@ -128,6 +131,14 @@ struct Schema {
     } gating = Gating::Usual;
     /// For containers: the stage that it picks runs whatever its own `p` is.
     bool forcesChoice = false;
+    /// The argument that is its `p`.
+    std::string gate = "p";
+    /// For wrappers: the library of the stages inside.
+    std::string holds;
+    /// It brings in other samples.
+    bool mixes = false;
+    /// Arguments beyond `params` are for training alone, and are kept unread.
+    bool keepsOtherArguments = false;
 
     const Param* param(std::string_view name) const;
     bool movesPixels() const;

@@ -7,24 +7,6 @@
 #include <algorithm>
 
 namespace auglens {
-namespace {
-
-/// The op for the objects' masks, whose values must be neither blended nor made up.
-Op keepingIds(Op op) {
-    std::visit(
-        [](auto& each) {
-            if constexpr (requires { each.interpolation; })
-                if (each.interpolation != op::Interpolation::NearestExact)
-                    each.interpolation = op::Interpolation::Nearest;
-            if constexpr (requires { each.fill; })
-                each.fill = everyChannel(0);
-        },
-        op);
-    return op;
-}
-
-} // namespace
-
 StageContext::StageContext(PlanBuilder& builder, std::size_t index, const Scope& scope,
                            Draws& draws)
     : args(builder.m_planner.stages()[index].transform->schema.params,
@@ -44,6 +26,12 @@ void StageContext::plan() {
             fmt("The preview shows this on a tensor. If the loader gives a Pillow image: {}. Put "
                 "ToImage first to make the two the same.",
                 schema().onPillow));
+    if (!scope.wrapper.empty() && schema().family == "Colour" && image().order == ColorOrder::Bgr &&
+        image().channels == 3)
+        report(Severity::Note, "bgr-as-rgb",
+               fmt("{} hands over BGR pixels, which Albumentations takes for RGB, so hues and "
+                   "greys come out differently. The preview does the same.",
+                   scope.wrapper));
     if (schema().movesPixels() && !scope.wrapper.empty())
         reportLabelsLeftBehind();
     else if (schema().movesPixels() && scope.labelsFollow)
@@ -149,6 +137,23 @@ const Sample& StageContext::sample() const {
 void StageContext::replaceSample(Sample sample) {
     m_builder.m_sample = std::move(sample);
     m_builder.m_snapshot.reset();
+}
+
+void StageContext::setItem(std::string_view name, Value value) {
+    m_builder.m_sample.set(name, std::move(value));
+    m_builder.m_snapshot.reset();
+}
+
+void StageContext::leaveItemsOpen() {
+    m_builder.m_itemsAreOpen = true;
+}
+
+bool StageContext::mayLackItems() const {
+    return inDoubt() || m_builder.m_itemsAreOpen;
+}
+
+const InputSpec& StageContext::input() const {
+    return m_builder.m_planner.input();
 }
 
 void StageContext::apply(const Op& op) {

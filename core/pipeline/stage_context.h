@@ -4,6 +4,8 @@
 #include "core/ops/op.h"
 #include "core/pipeline/args.h"
 #include "core/pipeline/draws.h"
+#include "core/pipeline/input.h"
+#include "core/pipeline/partner.h"
 #include "core/sample/sample.h"
 
 namespace auglens {
@@ -44,6 +46,12 @@ public:
     const Raster& picture() const;
     const Sample& sample() const;
     void replaceSample(Sample sample);
+    void setItem(std::string_view name, Value value);
+    /// The stage adds items in training that the preview does not know.
+    void leaveItemsOpen();
+    bool mayLackItems() const;
+    const std::string& type() const { return schema().type; }
+    const InputSpec& input() const;
 
     /// Emits an op for the picture alone.
     void apply(const Op& op);
@@ -70,6 +78,10 @@ public:
     void changeLabels(const std::function<void(Objects&, History&)>& change);
     /// What the ops so far make of a raster, computed on the CPU; null if it came without pixels.
     Image pixelsOf(const Raster& raster) const;
+
+    Partner drawPartner(const std::string& draw, PartnerStages through, int attempt = 0);
+    /// Lays it over the picture at this place, and takes its labels too. A share of 0 pastes it.
+    void mixIn(Partner partner, int x, int y, double ownShare);
 
     void runChildren(const Scope& inner);
     std::size_t childCount() const;

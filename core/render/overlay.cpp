@@ -185,6 +185,8 @@ Overlay overlayAt(const Trace& trace, const Snapshot& point, const OverlayOption
         addTint(overlay, ifFitting(mask), ifFitting(instances), objects, ignoreIndex, longestSide);
 
     for (const Object& object : objects.list) {
+        if (object.isAside)
+            continue;
         const Rgb colour = colourOfClass(object.category);
         const bool isSelected = options.selected == object.key();
         if (options.boxes || isSelected) {

@@ -54,6 +54,8 @@ struct ObjectClass {
     /// Indices of keypoints, counted from 0. A pair has the left one first, where names tell.
     std::vector<IndexPair> skeleton;
     std::vector<IndexPair> flipPairs;
+    /// It is from a YOLO data set that has no “flip_idx”, whatever the names suggest.
+    bool lacksFlipIndices = false;
 };
 using ClassList = std::vector<ObjectClass>;
 
@@ -82,6 +84,8 @@ struct Object {
     bool isBoxLost = false;
     /// Training has nothing left of it.
     bool isLost = false;
+    /// It is no part of this sample, as the others are to a top-down person, so it is not shown.
+    bool isAside = false;
 
     ObjectKey key() const { return {source, piece}; }
 };

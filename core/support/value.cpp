@@ -115,6 +115,30 @@ bool Value::operator==(const Value& other) const {
     return m_data == other.m_data;
 }
 
+Value::List itemsOf(const Value& value) {
+    Value::List items = value.list();
+    if (!value.isList() && !value.isNull())
+        items.push_back(value);
+    return items;
+}
+
+Value withEach(const Value& value, const std::function<Value(const Value&)>& map) {
+    if (!value.isList() && !value.isMap())
+        return value;
+    Value::List items;
+    for (const Value& item : value.list())
+        items.push_back(map(item));
+    Value::Map entries;
+    for (const auto& [key, item] : value.map())
+        entries.emplace_back(key, map(item));
+    Value result = value.isMap()     ? Value(std::move(entries))
+                   : value.isTuple() ? Value::tuple(std::move(items))
+                                     : Value(std::move(items));
+    result.setLine(value.line());
+    result.setIdentity(value.identity());
+    return result;
+}
+
 Value numberIn(std::string_view text) {
     if (text.starts_with('_') || text.find_first_not_of("0123456789_.eE+-") != std::string::npos)
         return {};

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -74,14 +75,26 @@ public:
     int line() const { return m_line; }
     void setLine(int line) { m_line = line; }
 
+    /// While a config is read: which Python object this list or map is; 0 for a new one. Not
+    /// compared.
+    int identity() const { return m_identity; }
+    void setIdentity(int identity) { m_identity = identity; }
+
     /// As in Python, 1 equals 1.0; unlike there, a tuple equals a list of the same items.
     bool operator==(const Value& other) const;
 
 private:
     std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Map> m_data;
     int m_line = 0;
-    bool m_isTuple = false;
+    int m_identity : 31 = 0;
+    bool m_isTuple : 1 = false;
 };
+
+/// A list's items; anything else but null is a list of one.
+Value::List itemsOf(const Value& value);
+
+/// The same list or map, with each item or entry replaced.
+Value withEach(const Value& value, const std::function<Value(const Value&)>& map);
 
 /// The decimal number that `text` spells, in any locale; null if it spells none.
 Value numberIn(std::string_view text);

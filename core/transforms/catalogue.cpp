@@ -3,7 +3,9 @@
 #include "core/transforms/albumentations/families.h"
 #include "core/transforms/auglens/families.h"
 #include "core/transforms/mmpose0/families.h"
+#include "core/transforms/openmmlab/families.h"
 #include "core/transforms/torchvision/families.h"
+#include "core/transforms/ultralytics/families.h"
 
 #include <algorithm>
 
@@ -58,6 +60,17 @@ const std::vector<Transform>& catalogue() {
                                   mmpose0::photometric,
                                   mmpose0::tensors,
                                   mmpose0::packing,
+                                  openmmlab::containers,
+                                  openmmlab::loading,
+                                  openmmlab::sizes,
+                                  openmmlab::crops,
+                                  openmmlab::mixing,
+                                  openmmlab::photometric,
+                                  openmmlab::pose,
+                                  openmmlab::oldPose,
+                                  openmmlab::classification,
+                                  openmmlab::policies,
+                                  ultralytics::steps,
                                   own::conversions})
             all.append_range(family());
         return all;

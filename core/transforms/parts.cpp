@@ -1,5 +1,6 @@
 #include "core/transforms/parts.h"
 
+#include "core/labels/bends.h"
 #include "core/support/text.h"
 
 #include <algorithm>
@@ -8,6 +9,18 @@
 #include <utility>
 
 namespace auglens {
+namespace {
+
+std::string weightsFault(const Value& value) {
+    const auto isWeight = [](const Value& each) {
+        return each.isNumber() && each.number() >= 0 && each.number() < unbounded;
+    };
+    return value.isList() && std::ranges::all_of(value.list(), isWeight)
+               ? std::string()
+               : fmt("must be a list with a weight for each stage, not {}", brief(value));
+}
+
+} // namespace
 
 Param plainNumber(std::string name, Value initial, Range limits, std::string help,
                   std::optional<Range> slider) {
@@ -54,6 +67,62 @@ Param wholeRange(std::string name, Value initial, Range slider, std::string draw
     param.whole = true;
     param.limits.high = unbounded;
     return param;
+}
+
+Param openRange(std::string name, Value initial, Range slider, std::string draw, std::string help) {
+    Param param =
+        plainRange(std::move(name), std::move(initial), slider, std::move(draw), std::move(help));
+    param.limits = {-unbounded, unbounded};
+    return param;
+}
+
+Param keptArgument(std::string name, Value initial, std::string help) {
+    return {.name = std::move(name),
+            .kind = Kind::Data,
+            .initial = std::move(initial),
+            .nullable = true,
+            .help = std::move(help)};
+}
+
+Param weightList(std::string name, std::string help) {
+    Param param = keptArgument(std::move(name), {}, std::move(help));
+    param.fault = weightsFault;
+    return param;
+}
+
+double drawWithin(StageContext& stage, std::string_view draw, std::string_view argument) {
+    const double reach = stage.args.number(argument);
+    return stage.draws.uniform(draw, {-reach, reach});
+}
+
+op::Affine turnedBy(double radians) {
+    return {std::cos(radians), -std::sin(radians), 0, std::sin(radians), std::cos(radians), 0};
+}
+
+void warpPoints(StageContext& stage, const op::Warp& warp) {
+    stage.move(warp, keepingIds(warp), [&](Motion& motion) {
+        motion.boxes = motion.keypoints;
+        motion.dropsBoxesOutside = false;
+        if (!warp.matrix.isAffine())
+            motion.bend = bendOf(warp.matrix);
+    });
+}
+
+LabelRules keepingRules(const StageContext& stage) {
+    LabelRules rules;
+    if (stage.mayPass(Target::Boxes))
+        rules.boxes.emplace();
+    if (stage.mayPass(Target::Keypoints))
+        rules.keypoints = {.removesInvisible = false};
+    return rules;
+}
+
+Problem missingAlbumentationsModule(std::string_view toolbox) {
+    return {Severity::Warning, "library-version",
+            fmt("{} cannot build this wrapper with Albumentations 2.0.7 or later, which lack the "
+                "module albumentations.augmentations.transforms. Train with 2.0.6 or earlier, or "
+                "alias that name to augmentations.pixel.transforms.",
+                toolbox)};
 }
 
 int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument) {
@@ -122,14 +191,13 @@ void normaliseWeights(const Args&, std::vector<double>& weights) {
 }
 
 op::Crop drawResizedCrop(StageContext& stage,
-                         op::Crop (*place)(StageContext&, int width, int height)) {
+                         op::Crop (*place)(StageContext&, int width, int height), Range scales,
+                         Range ratios, int attempts) {
     const int imageWidth = stage.image().width;
     const int imageHeight = stage.image().height;
-    const Range ratios = stage.args.range("ratio");
-    constexpr int attempts = 10;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        const double area = stage.draws.uniform("scale", stage.args.range("scale"), attempt) *
-                            imageWidth * imageHeight;
+        const double area =
+            stage.draws.uniform("scale", scales, attempt) * imageWidth * imageHeight;
         const double ratio = stage.draws.logUniform("ratio", ratios, attempt);
         const int width = rounded(std::sqrt(area * ratio));
         const int height = rounded(std::sqrt(area / ratio));

@@ -27,6 +27,14 @@ Param plainRange(std::string name, Value initial, Range limits, std::string draw
 /// The same in whole numbers, with no upper limit.
 Param wholeRange(std::string name, Value initial, Range slider, std::string draw, std::string help);
 
+/// An ordered pair with no limits.
+Param openRange(std::string name, Value initial, Range slider, std::string draw, std::string help);
+/// An argument that is edited as text, and not checked.
+Param keptArgument(std::string name, Value initial,
+                   std::string help = "Kept for training. It changes nothing in the preview.");
+/// A container's weight for each of its stages.
+Param weightList(std::string name, std::string help);
+
 constexpr double radians(double degrees) {
     return degrees * (std::numbers::pi / 180);
 }
@@ -35,6 +43,17 @@ constexpr double radians(double degrees) {
 int rounded(double value);
 
 int drawWhole(StageContext& stage, std::string_view draw, std::string_view argument);
+
+/// From minus the argument to plus it.
+double drawWithin(StageContext& stage, std::string_view draw, std::string_view argument);
+
+/// Clockwise on the screen.
+op::Affine turnedBy(double radians);
+/// For libraries that put boxes and keypoints through the image's own matrix.
+void warpPoints(StageContext& stage, const op::Warp& warp);
+/// Rules that neither clip nor drop what training passes, until a stage filters by them.
+LabelRules keepingRules(const StageContext& stage);
+Problem missingAlbumentationsModule(std::string_view toolbox);
 
 void requireRgb(StageContext& stage);
 void requireGreyOrRgb(StageContext& stage);
@@ -52,8 +71,9 @@ void invert(StageContext& stage);
 /// For containers that choose one stage: makes the weights sum to 1.
 void normaliseWeights(const Args&, std::vector<double>& weights);
 
-/// The window of a RandomResizedCrop, by the arguments "scale" and "ratio".
+/// The window of a RandomResizedCrop.
 op::Crop drawResizedCrop(StageContext& stage,
-                         op::Crop (*place)(StageContext&, int width, int height));
+                         op::Crop (*place)(StageContext&, int width, int height), Range scales,
+                         Range ratios, int attempts = 10);
 
 } // namespace auglens

@@ -38,10 +38,13 @@ Value describeStages(const Pipeline& pipeline) {
     Value::List stages;
     forEachStage(pipeline.stages, [&](const Stage& stage) {
         const bool isKnown = findTransform(stage.type) != nullptr;
-        stages.emplace_back(Value::Map{{"id", stage.id},
-                                       {"type", stage.type},
-                                       {"known", isKnown},
-                                       {"args", isKnown ? stage.args : Value::Map()}});
+        stages.emplace_back(
+            Value::Map{{"id", stage.id},
+                       {"type", stage.type},
+                       {"known", isKnown},
+                       {"family", isKnown ? findTransform(stage.type)->schema.family : ""},
+                       {"children", stage.stages.size()},
+                       {"args", isKnown ? stage.args : Value::Map()}});
     });
     return stages;
 }
@@ -61,7 +64,8 @@ std::string Verification::Stage::caption() const {
 }
 
 bool canBeVerified(std::string_view format) {
-    return format == "albumentations" || format == "torchvision";
+    return format == "albumentations" || format == "torchvision" || format == "ultralytics" ||
+           canInherit(format);
 }
 
 bool Verification::hasPassed() const {
@@ -74,12 +78,14 @@ Verification verifyExport(const Export& exported, Syntax syntax, const Dataset& 
     const Path& folder = temporary.path();
     const std::string file =
         std::array{"export.yaml", "export.json", "export.py"}[static_cast<int>(syntax)];
-    writeFileAtomically(folder / file, exported.text);
+    writeFileAtomically(folder / file,
+                        exported.standalone.empty() ? exported.text : exported.standalone);
     writeFileAtomically(
         folder / "request.json",
         toJson(Value::Map{
             {"program", (installationRoot() / "bin" / "auglens").string()},
             {"export", file},
+            {"input", exported.written.input},
             {"library", exported.format},
             {"own", Value::listOf(exported.ownNames)},
             {"images", writePictures(folder, dataset, InputSpec::from(exported.written.input))},

@@ -52,3 +52,12 @@ def noise_difference(ours: Any, theirs: Any, source: Any, coarseness: float = 0.
         if abs(a.mean() - b.mean()) > 5 * np.hypot(a.std(), b.std()) / np.sqrt(independent):
             return f"the noise has another {name}"
     return ""
+
+
+def toolbox_levels(types: list[str], opencv: str) -> int:
+    """The levels that a run of these stages may be apart."""
+    if opencv.startswith("4.") and any(
+        "Affine" in each or "Augment" in each or "Perspective" in each for each in types
+    ):
+        return 10
+    return 4 if any("HSV" in each or "Distortion" in each for each in types) else 1

@@ -9,7 +9,6 @@ from __future__ import annotations
 import importlib
 import json
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,17 +17,7 @@ from typing import Any
 
 import numpy as np
 from auglens_agreement import image_difference, noise_difference
-
-
-def write_picture(folder: Path, image: Any) -> None:
-    if image.shape[2:] != (4,):
-        np.save(folder / "input.npy", image)
-        return
-    # An array has one or three channels. Each library brings one of these two.
-    if "cv2" in sys.modules:
-        sys.modules["cv2"].imwrite(str(folder / "input.png"), image[..., [2, 1, 0, 3]])
-    else:
-        importlib.import_module("PIL.Image").fromarray(image).save(folder / "input.png")
+from auglens_preview import traced, write_picture
 
 
 def preview(program: str, stages: list[Any], stage: dict[str, Any], tape: Any, image: Any) -> Any:
@@ -39,26 +28,9 @@ def preview(program: str, stages: list[Any], stage: dict[str, Any], tape: Any, i
         write_picture(folder / "data", image)
         if stage["type"].endswith("RandomIoUCrop"):
             (folder / "data" / "input.txt").write_text("0 0.5 0.5 0.5 0.5")
-        (folder / "stage.json").write_text(
-            json.dumps({"input": {"color": "unchanged"}, "stages": stages})
-        )
-        (folder / "draws.json").write_text(
-            json.dumps({"stages": [{"id": stage["id"], "quantiles": tape}]})
-        )
-        options = [
-            "--replay",
-            folder / "draws.json",
-            "--channel-axis",
-            "last",
-            "--out",
-            folder / "out",
-        ]
-        command = [program, "trace", folder / "stage.json", folder / "data", "--json", *options]
-        done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
-        if done.returncode != 0:
-            raise RuntimeError(done.stderr.decode(errors="replace").strip())
-        is_previewed = json.loads(done.stdout)["stages"][-1]["previewed"]
-        return np.load(folder / "out" / "image.npy") if is_previewed else None
+        pipeline = {"input": {"color": "unchanged"}, "stages": stages}
+        replay = {"stages": [{"id": stage["id"], "quantiles": tape}]}
+        return traced(program, folder / "data", pipeline, replay)
 
 
 def compare(
@@ -112,8 +84,7 @@ def inputs_of(library: Any, pipeline: Any, leaves: list[Any], image: Any) -> lis
     return inputs
 
 
-def main(folder: Path) -> None:
-    request = json.loads((folder / "request.json").read_text())
+def report(request: Any, folder: Path) -> dict[str, Any]:
     library = importlib.import_module(f"auglens_{request['library']}")
     stages = request["stages"]
     own_types = [
@@ -130,14 +101,20 @@ def main(folder: Path) -> None:
     inputs = [
         inputs_of(library, pipeline, leaves, np.load(folder / name)) for name in request["images"]
     ]
-    report = {
+    return {
         "library": library.NAME,
         "stages": [
             verify_stage(library, request["program"], stage, leaf, [each[index] for each in inputs])
             for index, (stage, leaf) in enumerate(pairs)
         ],
     }
-    (folder / "report.json").write_text(json.dumps(report))
+
+
+def main(folder: Path) -> None:
+    request = json.loads((folder / "request.json").read_text())
+    is_by_stage = request["library"] in ("albumentations", "torchvision")
+    make = report if is_by_stage else importlib.import_module("auglens_whole").report
+    (folder / "report.json").write_text(json.dumps(make(request, folder)))
 
 
 if __name__ == "__main__":

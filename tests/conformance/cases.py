@@ -237,6 +237,7 @@ CASES = [
         )
     ),
     *(Case(albu(name), ("rgb", "float", "uint16")) for name in ("PlanckianJitter", "ISONoise")),
+    Case(albu("Transpose", p=0.3)),
     Case(albu("Perspective", fit_output=True, fill=(9, 99, 199), fill_mask=255, p=1)),
     Case(albu("Perspective", scale=0.2, keep_size=False, border_mode=4, interpolation=2, p=1)),
     Case(albu("Perspective", fit_output=True, fill=99, keep_size=False, interpolation=4, p=1)),

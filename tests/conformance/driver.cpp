@@ -3,7 +3,7 @@
 // Each line of output lists the runs' traces; out/imageN.npy and out/maskN.npy are run N's.
 
 #include "core/backends/devices.h"
-#include "core/dataset/dataset.h"
+#include "core/dataset/partners.h"
 #include "core/formats/json.h"
 #include "core/formats/pipeline_file.h"
 #include "core/formats/trace_file.h"
@@ -19,12 +19,16 @@ namespace {
 Value answer(const Value& request) {
     const Planner planner(pipelineFrom(request["pipeline"]));
     const std::shared_ptr<const Backend> backend = openDevice(request["device"].text());
-    const Sample sample = openDataset(request["dataset"].text(), {.channelAxis = ChannelAxis::Last})
-                              .load(0, {.color = ColorMode::Unchanged});
+    const Dataset dataset =
+        openDataset(request["dataset"].text(), {.channelAxis = ChannelAxis::Last});
+    const Sample sample = dataset.load(0, planner.input());
+    const Partners partners = partnersIn(dataset, planner.input());
 
     Value::List traces;
     for (const Value& run : request["runs"].list()) {
-        Trace trace(planner.plan(sample, "sample", replayOptions(run)), backend);
+        PlanOptions options = replayOptions(run);
+        options.partners = partners;
+        Trace trace(planner.plan(sample, "sample", options), backend);
         trace.runAll();
         const auto write = [&](const char* name, int lane) {
             std::ofstream(fmt("{}/{}{}.npy", request["out"].text(), name, traces.size()),

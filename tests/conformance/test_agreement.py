@@ -7,6 +7,7 @@ import pytest
 from auglens_agreement import image_difference, noise_difference
 from scipy import stats
 
+from conformance import test_old_pose
 from conformance.cases import CASES, albu, picture
 from conformance.libraries import Albumentations, library_for, walk
 from support.cli import auglens_json
@@ -97,9 +98,12 @@ def test_draws_follow_the_same_distribution(case, engine, tmp_path):
 
 def test_every_transform_of_a_library_has_a_case():
     covered = {each["type"] for case in CASES for each in walk([case.stage])}
+    covered |= {each["type"] for case in test_old_pose.CASES for each in case}
+    covered |= {f"mmpose0.{name}" for name in test_old_pose.PASSING}
     recorded = {"kneron.ToTensor", "kneron.NormalizeTensor"}  # see tests/app/test_photometric.py
+    here = ("albumentations.", "torchvision.", "mmpose0.", "kneron.")  # see tests/toolboxes too
     listed = {each["type"] for each in auglens_json("list")}
-    assert {name for name in listed if not name.startswith("auglens.")} == covered | recorded
+    assert {name for name in listed if name.startswith(here)} == covered | recorded
 
 
 @pytest.mark.parametrize(

@@ -129,7 +129,7 @@ private Q_SLOTS:
                 countOf(Severity::Error, checkPipeline(Planner(importPipeline(file).pipeline))), 0);
             ++count;
         }
-        QCOMPARE(count, 4);
+        QCOMPARE(count, 7);
     }
 };
 

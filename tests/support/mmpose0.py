@@ -21,7 +21,7 @@ def _load() -> Any:
             sys.modules[package.__name__] = package
         utilities = importlib.import_module("mmpose.core.utils")
         vars(sys.modules["mmpose.core"]).update(sync_random_seed=utilities.sync_random_seed)
-        for name in ("loading", "top_down_transform"):
+        for name in ("loading", "top_down_transform", "bottom_up_transform"):
             importlib.import_module(f"mmpose.datasets.pipelines.{name}")
         return importlib.import_module("mmpose.datasets.pipelines.shared_transform")
 

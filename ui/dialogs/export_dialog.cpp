@@ -10,6 +10,7 @@
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QLineEdit>
@@ -33,8 +34,13 @@ constexpr std::array formats{
     Format{"Albumentations, YAML", "albumentations", Syntax::Yaml, "yaml"},
     Format{"Albumentations, JSON", "albumentations", Syntax::Json, "json"},
     Format{"torchvision v2", "torchvision", Syntax::Python, "py"},
-    Format{"mmpose 0.x pipeline list", "mmpose0", Syntax::Python, "py"},
-    Format{"Kneron pipeline list", "kneron", Syntax::Python, "py"},
+    Format{"mmpose 0.x", "mmpose0", Syntax::Python, "py"},
+    Format{"Kneron's mmpose", "kneron", Syntax::Python, "py"},
+    Format{"mmpose 1.x", "mmpose", Syntax::Python, "py"},
+    Format{"mmdet", "mmdet", Syntax::Python, "py"},
+    Format{"mmseg", "mmseg", Syntax::Python, "py"},
+    Format{"mmpretrain", "mmpretrain", Syntax::Python, "py"},
+    Format{"Ultralytics settings", "ultralytics", Syntax::Yaml, "yaml"},
     Format{"AugLens pipeline", "auglens", Syntax::Yaml, "yaml"},
 };
 
@@ -69,8 +75,8 @@ QWidget* makeChanges(const Document& document) {
 ExportDialog::ExportDialog(QWidget* parent, const Document& document,
                            std::vector<CheckInput> inputs, std::shared_ptr<const Dataset> dataset)
     : QDialog(parent), m_document(document), m_inputs(std::move(inputs)),
-      m_dataset(std::move(dataset)), m_format(new ChoiceBox), m_text(new QPlainTextEdit),
-      m_notes(makeWrappingList()), m_copy(new QPushButton("Copy")),
+      m_dataset(std::move(dataset)), m_format(new ChoiceBox), m_inherit(new QCheckBox),
+      m_text(new QPlainTextEdit), m_notes(makeWrappingList()), m_copy(new QPushButton("Copy")),
       m_write(new QPushButton("Export to File…")),
       m_python(new QLineEdit(QSettings().value("python", "python3").toString())),
       m_verify(new QPushButton) {
@@ -91,6 +97,13 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     auto* top = new QHBoxLayout;
     top->addWidget(makeLabel("Format"));
     top->addWidget(m_format);
+    m_inherit->setObjectName("inherit");
+    m_inherit->setText("As a child of the opened config");
+    m_inherit->setToolTip(tip("A small config that inherits yours, and overrides the pipeline "
+                              "where the data set reads it. Otherwise, a pipeline list to paste"));
+    m_inherit->setChecked(true);
+    top->addSpacing(12);
+    top->addWidget(m_inherit);
     top->addStretch();
     m_python->setObjectName("python");
     m_python->setToolTip(tip("The interpreter that you train with"));
@@ -117,6 +130,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     resize(middle->count() > 1 ? 1040 : 820, 600);
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &ExportDialog::showFormat);
+    connect(m_inherit, &QCheckBox::toggled, this, &ExportDialog::showFormat);
     connect(m_verify, &QPushButton::clicked, this, &ExportDialog::verify);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_write, &QPushButton::clicked, this, &ExportDialog::write);
@@ -127,21 +141,37 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     showFormat();
 }
 
-/// The last format whose library has a stage here: each of them can hold those before it.
+/// The last format whose library has a stage here: each of them can hold those before it, but a
+/// toolbox may borrow from another.
 int ExportDialog::likeliestFormat() const {
     std::ptrdiff_t likeliest = 0;
     for (const ResolvedStage& each : m_document.planner()->stages())
         if (const auto found =
                 std::ranges::find(formats, libraryOf(each.stage->type), &Format::name);
             each.enabled && found != formats.end())
-            likeliest = std::max(likeliest, found - formats.begin());
+            likeliest =
+                found->name.starts_with("mm") && shortName(each.stage->type) == "DataPreprocessor"
+                    ? found - formats.begin()
+                    : std::max(likeliest, found - formats.begin());
     return static_cast<int>(likeliest);
+}
+
+Export ExportDialog::exportFor(const Path& out) const {
+    const Format& format = formats[m_format->currentIndex()];
+    const std::optional<ParentConfig>& parent = m_document.origin().parent;
+    const bool inherits = parent && canInherit(format.name) && m_inherit->isChecked();
+    if (std::error_code absent; inherits && std::filesystem::equivalent(out, parent->file, absent))
+        throw Error(
+            "A child config cannot replace the config that it inherits from. Choose another name.");
+    return exportPipeline(m_document.pipeline(), format.name, format.syntax, m_inputs,
+                          {inherits ? &*parent : nullptr, out});
 }
 
 void ExportDialog::showFormat() {
     const Format& format = formats[m_format->currentIndex()];
+    m_inherit->setVisible(m_document.origin().parent && canInherit(format.name));
     try {
-        m_export = exportPipeline(m_document.pipeline(), format.name, format.syntax, m_inputs);
+        m_export = exportFor({});
     } catch (const Error& error) {
         m_export = {.blockers = {error.what()}};
     }
@@ -218,7 +248,7 @@ void ExportDialog::write() {
     if (file.empty())
         return;
     try {
-        writeFileAtomically(file, m_export.text);
+        writeFileAtomically(file, exportFor(file).text);
     } catch (const Error& error) {
         showError(this, "Export Failed", qt(error.what()));
         return;

@@ -6,6 +6,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QLineEdit;
 class QListWidget;
@@ -26,6 +27,8 @@ Q_SIGNALS:
 
 private:
     int likeliestFormat() const;
+    /// `out` is empty until the user has chosen it.
+    Export exportFor(const Path& out) const;
     void showFormat();
     void verify();
     void showVerification(const Verification& result);
@@ -38,6 +41,7 @@ private:
     std::shared_ptr<const Dataset> m_dataset;
     Export m_export;
     QComboBox* m_format;
+    QCheckBox* m_inherit;
     QPlainTextEdit* m_text;
     QListWidget* m_notes;
     QPushButton* m_copy;

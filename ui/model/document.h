@@ -21,6 +21,8 @@ public:
         /// The file in another format that it was read from, which Save must never replace.
         Path imported;
         bool hasComments = false;
+        /// The OpenMMLab config that an export can inherit from.
+        std::optional<ParentConfig> parent;
     };
 
     Document();

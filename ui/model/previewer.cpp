@@ -1,6 +1,7 @@
 #include "ui/model/previewer.h"
 
 #include "core/backends/devices.h"
+#include "core/dataset/partners.h"
 #include "core/render/display.h"
 #include "core/support/text.h"
 #include "ui/widgets/overlay_painter.h"
@@ -20,6 +21,8 @@ public:
               const InputSpec& input) {
         if (dataset == m_dataset && index == m_index && input == m_input)
             return;
+        if (dataset != m_dataset || input != m_input)
+            m_partners = partnersIn(*dataset, input);
         m_dataset.reset();
         m_faults.clear();
         m_sample = dataset->load(index, input, &m_faults);
@@ -31,8 +34,9 @@ public:
             m_backend = openDevice(device);
             m_device = device;
         }
-        Plan plan = frame.planner->plan(m_sample, m_dataset->entries[m_index].name,
-                                        {.pins = Pins::Use, .hold = frame.hold});
+        Plan plan =
+            frame.planner->plan(m_sample, m_dataset->entries[m_index].name,
+                                {.pins = Pins::Use, .hold = frame.hold, .partners = m_partners});
         Trace& trace = frame.trace.emplace(std::move(plan), m_backend, m_last ? &*m_last : nullptr);
         trace.runTo(frame.viewedPoint());
         m_last = trace;
@@ -110,6 +114,7 @@ private:
     std::size_t m_index = 0;
     InputSpec m_input;
     Sample m_sample;
+    Partners m_partners;
     std::vector<std::string> m_faults;
     std::string m_device;
     std::shared_ptr<const Backend> m_backend;

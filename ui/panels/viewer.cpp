@@ -109,10 +109,12 @@ void Viewer::showFrame() {
     const Step* step = frame.viewedStep();
     m_title->setText(step ? qt(shortName(step->type)) : frame.trace ? "Input" : "");
     const std::string library = step ? libraryTitle(libraryOf(step->type)) + " · " : "";
+    const std::string partners =
+        step && !step->partners.empty() ? " · with " + join(step->partners) : "";
     const Value* label =
         frame.trace ? frame.plan()->start->sample.get<Value>(item::label) : nullptr;
     m_caption->setText(frame.trace ? qt((label ? "“" + label->text() + "” · " : "") + library +
-                                        imageCaption(frame.viewedPoint().image))
+                                        imageCaption(frame.viewedPoint().image) + partners)
                                    : QString());
     m_badge->setText(caveats(frame).join(" · "));
     m_badge->setToolTip(

@@ -56,6 +56,9 @@ struct Kernels {
         for (cv::Vec3f& pixel : cv::Mat_<cv::Vec3f>(output)) {
             const float hue = pixel[0] + turn.degrees;
             pixel[0] = hue - 360 * std::floor(hue / 360);
+            pixel[1] *= turn.saturation;
+            if (turn.saturation > 1)
+                pixel[1] = std::clamp(pixel[1], 0.0F, 1.0F);
         }
         cv::cvtColor(output, output, cv::COLOR_HSV2RGB);
     }

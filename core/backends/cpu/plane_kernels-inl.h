@@ -193,7 +193,7 @@ HWY_FLATTEN inline void hsvToRgb(std::uint8_t* hues, std::uint8_t* saturations,
 }
 
 inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
-                          double colour, int count) {
+                          double colour, float bias, int count) {
     const FloatVector ownShare = all(static_cast<float>(colour));
     const FloatVector greyShare = all(static_cast<float>(1 - colour));
     for (int i = 0; i < count; i += floatLanes()) {
@@ -204,7 +204,7 @@ inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t
             hn::MulAdd(r, all(op::greyWeights[0]),
                        hn::MulAdd(g, all(op::greyWeights[1]),
                                   hn::MulAdd(b, all(op::greyWeights[2]), all(0.5F))));
-        const FloatVector grey = hn::Mul(hn::Floor(weighted), greyShare);
+        const FloatVector grey = hn::Add(hn::Mul(hn::Floor(weighted), greyShare), all(bias));
         storeBytes(hn::NearestInt(fusedMulAdd(r, ownShare, grey)), reds + i);
         storeBytes(hn::NearestInt(fusedMulAdd(g, ownShare, grey)), greens + i);
         storeBytes(hn::NearestInt(fusedMulAdd(b, ownShare, grey)), blues + i);

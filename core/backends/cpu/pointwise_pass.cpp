@@ -56,8 +56,10 @@ public:
     }
 
     void operator()(const op::GreyBlend& blend) {
-        (blend.truncates ? blendWithTruncatedGrey : blendWithGrey)(
-            m_bytes[0], m_bytes[1], m_bytes[2], blend.colour, m_count);
+        if (blend.truncates)
+            blendWithTruncatedGrey(m_bytes[0], m_bytes[1], m_bytes[2], blend.colour, m_count);
+        else
+            blendWithGrey(m_bytes[0], m_bytes[1], m_bytes[2], blend.colour, blend.bias, m_count);
     }
 
     void operator()(const op::Channels& channels) {

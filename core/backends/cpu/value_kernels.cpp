@@ -149,14 +149,15 @@ void kernel(const op::Sharpen& sharpen, const Image& input, const Image& output)
     cv::sepFilter2D(source, blurred, CV_32F, sharpen.weights, sharpen.weights);
 
     const bool isInner = sharpen.style == Style::Inner;
-    const float own = isInner ? 4 : 0;
-    const float scale = isInner ? 1.0F / 13 : 1;
+    const bool isSmooth = isInner || sharpen.style == Style::Whole;
+    const float own = isSmooth ? 4 : 0;
+    const float scale = isSmooth ? 1.0F / 13 : 1;
     const double amount = sharpen.amount;
     const int length = info.width * info.channels;
     forEachRow(
         input, output, [&]<class Type>(const Type* __restrict from, Type* __restrict to, int y) {
             const auto* sums = blurred.ptr<float>(y);
-            const float wrap = isInner || isFloat(info.dtype) ? 0 : fullScale(info.dtype) + 1;
+            const float wrap = isSmooth || isFloat(info.dtype) ? 0 : fullScale(info.dtype) + 1;
             for (int i = 0; i < length; ++i) {
                 const auto x = static_cast<float>(from[i]);
                 float smooth = (sums[i] + own * x) * scale;
@@ -226,6 +227,27 @@ void kernel(const op::SensorNoise& noise, const Image& input, const Image& outpu
 void kernel(const op::Scatter& scatter, const Image& input, const Image& output) {
     matOf(input).copyTo(matOf(output));
     scatterInto(output, scatter, input.info().dtype);
+}
+
+void kernel(const op::Overlay& overlay, const Image& input, const Image& output) {
+    const Image layer = overlay.layer->run(*overlay.layer);
+    const ImageInfo& info = layer.info();
+    matOf(input).copyTo(matOf(output));
+    if (overlay.own == 0) {
+        matOf(layer).copyTo(matOf(output)({overlay.x, overlay.y, info.width, info.height}));
+        return;
+    }
+    withTypeOf(info.dtype, [&]<class Type>(Type) {
+        for (int y = 0; y < info.height; ++y) {
+            Type* row =
+                reinterpret_cast<Type*>(output.row(overlay.y + y)) + overlay.x * info.channels;
+            std::transform(row, row + info.width * info.channels,
+                           reinterpret_cast<const Type*>(layer.row(y)), row,
+                           [own = overlay.own, other = overlay.other](Type mine, Type theirs) {
+                               return static_cast<Type>(mine * own + theirs * other);
+                           });
+        }
+    });
 }
 
 } // namespace auglens::cpu

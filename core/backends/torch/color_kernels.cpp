@@ -128,8 +128,9 @@ Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo&
 
 Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo&) {
     const auto [value, chroma, sixths] = hexagonOf(image);
+    const Tensor saturation = chroma / (value.abs() + FLT_EPSILON) * turn.saturation;
     return rgbOf((sixths / (chroma + FLT_EPSILON) + turn.degrees / 60).remainder_(6),
-                 chroma / (value.abs() + FLT_EPSILON), value);
+                 turn.saturation > 1 ? saturation.clamp(0, 1) : saturation, value);
 }
 
 Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info) {
@@ -139,7 +140,8 @@ Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& 
                         image * static_cast<float>(blend.colour));
         return isFloat(info.dtype) && blend.colour == 0 ? blended : truncated(blended, info.dtype);
     }
-    const Tensor grey = greyOf(image, info.dtype, false) * static_cast<float>(1 - blend.colour);
+    const Tensor grey =
+        greyOf(image, info.dtype, false) * static_cast<float>(1 - blend.colour) + blend.bias;
     return saturated(fusedMulAdd(image, image.new_full({}, blend.colour), grey), info.dtype);
 }
 

@@ -74,7 +74,7 @@ Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& 
     using Style = op::Sharpen::Style;
     const bool isWhole = !isFloat(info.dtype);
     Tensor blurred = filtered(image, {sharpen.weights});
-    if (sharpen.style == Style::Inner)
+    if (sharpen.style == Style::Inner || sharpen.style == Style::Whole)
         blurred = (blurred + 4 * image) / 13;
     Tensor residual = image - (isWhole ? (blurred + 0.5).floor_() : blurred);
     if (sharpen.style == Style::Wrapping && isWhole)
@@ -85,7 +85,7 @@ Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& 
         const Tensor isEdge = residual.abs() * 255 > sharpen.threshold;
         return image.lerp(sharp, filtered(isEdge.to(at::kFloat), {sharpen.weights})).clamp_(0, 1);
     }
-    if (sharpen.style == Style::Wrapping)
+    if (sharpen.style != Style::Inner)
         return sharp;
     const auto inner = [](const Tensor& all) { return all.slice(0, 1, -1).slice(1, 1, -1); };
     Tensor result = truncated(image, info.dtype);
@@ -132,6 +132,24 @@ Tensor kernel(const op::Scatter& scatter, const Tensor& image, const ImageInfo& 
     scatterInto(patch, scatter, info.dtype);
     const Tensor values = fieldBeside(image, patch);
     return image.where(values.isnan(), values);
+}
+
+Tensor kernel(const op::Overlay& overlay, const Tensor& image, const ImageInfo& info) {
+    const Image layer = overlay.layer->run(*overlay.layer);
+    const Image floats(
+        ImageInfo::of(layer.info().height, layer.info().width, info.channels, DType::Float32));
+    withTypeOf(info.dtype, [&]<class Type>(Type) {
+        for (int y = 0; y < layer.info().height; ++y)
+            std::copy_n(reinterpret_cast<const Type*>(layer.row(y)),
+                        layer.info().width * info.channels,
+                        reinterpret_cast<float*>(floats.row(y)));
+    });
+    Tensor result = image.clone();
+    const Tensor part = kernel(
+        op::Crop{overlay.x, overlay.y, layer.info().width, layer.info().height}, result, info);
+    const Tensor mixed = part * overlay.own + fieldBeside(image, floats) * overlay.other;
+    part.copy_(isFloat(info.dtype) ? mixed : mixed.trunc());
+    return result;
 }
 
 Tensor kernel(const op::Tiles& tiles, const Tensor& image, const ImageInfo& info) {

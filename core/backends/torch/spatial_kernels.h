@@ -11,6 +11,7 @@ Tensor kernel(const op::Pad& pad, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Convolve& convolve, const Tensor& image, const ImageInfo& info);
+Tensor kernel(const op::Overlay& overlay, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Fill& fill, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info);
 Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& info);

@@ -128,6 +128,7 @@ void describeKeypoints(ObjectClass& described, const Value& config) {
         described.keypointNames.push_back(name.text());
     described.flipPairs = flipPairsByName(described.keypointNames);
     const Value::List& mirror = config["flip_idx"].list();
+    described.lacksFlipIndices = mirror.empty();
     for (int index = 0; std::cmp_less(index, mirror.size()); ++index) {
         if (!mirror[index].isWhole() || mirror[index].number() <= index ||
             mirror[index].integer() >= std::ssize(mirror))

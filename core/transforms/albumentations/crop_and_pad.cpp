@@ -97,11 +97,7 @@ void planCropAndPad(StageContext& stage) {
     const auto [x, beside] = cutsOf(left, right, width);
     stage.move(op::Crop{x, y, width - x - beside, height - y - below});
     if (pads)
-        stage.move(forImage, forMasks, [](Motion& motion) {
-            // Unlike the library's other pads, it gives a reflected object no label.
-            motion.boxCopies = motion.keypointCopies = {};
-            motion.dropsBoxesOutside = motion.dropsKeypointsOutside = false;
-        });
+        stage.move(forImage, forMasks, withoutReflections); // unlike the library's other pads
     if (stage.args.flag("keep_size"))
         resizeTo(stage, width, height);
 }

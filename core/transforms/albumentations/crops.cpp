@@ -49,7 +49,8 @@ Transform randomResizedCrop() {
              .draws = {"top", "left"},
              .touches = allTargets()},
             [](StageContext& stage) {
-                stage.move(drawResizedCrop(stage, placeAtRandom));
+                stage.move(drawResizedCrop(stage, placeAtRandom, stage.args.range("scale"),
+                                           stage.args.range("ratio")));
                 resizeToSize(stage);
             },
             [](const Args& args) -> std::vector<Problem> {

@@ -1,6 +1,7 @@
 #include "core/pipeline/stage_context.h"
 #include "core/support/text.h"
 #include "core/transforms/mmpose0/families.h"
+#include "core/transforms/parts.h"
 
 #include <algorithm>
 
@@ -38,26 +39,22 @@ void planAlbumentation(StageContext& stage) {
 }
 
 Transform albumentation() {
-    return {
-        {.type = "mmpose0.Albumentation",
-         .family = "Containers",
-         .summary = "Runs Albumentations stages on the items that it knows by name.",
-         .params = {{.name = "keymap",
-                     .kind = Param::Kind::Data,
-                     .nullable = true,
-                     .fault = keymapFault,
-                     .help = "The names that Albumentations sees; by default {img: image}."}},
-         .needs = {},
-         .touches = {Target::Image, Target::Mask},
-         .isContainer = true},
-        planAlbumentation,
-        [](const Args&) -> std::vector<Problem> {
-            return {
-                {Severity::Warning, "library-version",
-                 "mmpose 0.29 cannot build this wrapper with Albumentations 2.0.7 or later, "
-                 "which lack the module albumentations.augmentations.transforms. Train "
-                 "with 2.0.6 or earlier, or alias that name to augmentations.pixel.transforms."}};
-        }};
+    return {{.type = "mmpose0.Albumentation",
+             .family = "Containers",
+             .summary = "Runs Albumentations stages on the items that it knows by name.",
+             .params = {{.name = "keymap",
+                         .kind = Param::Kind::Data,
+                         .nullable = true,
+                         .fault = keymapFault,
+                         .help = "The names that Albumentations sees; by default {img: image}."}},
+             .needs = {},
+             .touches = {Target::Image, Target::Mask},
+             .isContainer = true,
+             .holds = "albumentations"},
+            planAlbumentation,
+            [](const Args&) -> std::vector<Problem> {
+                return {missingAlbumentationsModule("mmpose 0.29")};
+            }};
 }
 
 Transform compose() {

@@ -1,13 +1,11 @@
-#include "core/pipeline/stage_context.h"
 #include "core/support/text.h"
 #include "core/transforms/mmpose0/families.h"
+#include "core/transforms/parts.h"
 
 #include <algorithm>
 
 namespace auglens::mmpose0 {
 namespace {
-
-using Kind = Param::Kind;
 
 /// Keys that mmpose's data set classes put in a sample or its ann_info. Ours have none of them.
 constexpr auto dataSetKeys = std::to_array<std::string_view>({"ann_info",
@@ -54,11 +52,11 @@ Sample gather(StageContext& stage, const Sample& from, const Value& keys) {
         const std::string& name = key.isText() ? key.text() : key.list()[0].text();
         if (const Sample::Content* content = from.find(name))
             gathered.set(key.isText() ? name : key.list()[1].text(), *content);
-        else if (stage.inDoubt() || std::ranges::contains(dataSetKeys, name))
+        else if (stage.mayLackItems() || std::ranges::contains(dataSetKeys, name))
             stage.report(Severity::Note, "missing-key",
                          fmt("The preview has no “{}”. In training, {} must supply it.", name,
-                             stage.inDoubt() ? "the data set or a stage that is not previewed"
-                                             : "the data set"));
+                             stage.mayLackItems() ? "the data set or a stage that is not previewed"
+                                                  : "the data set"));
         else
             stage.fail("missing-key",
                        fmt("Collect needs “{}”, but the sample has only: {}.{}", name,
@@ -106,15 +104,6 @@ Transform collect() {
             planCollect};
 }
 
-/// An argument of a stage that only passes through, which we keep without reading it.
-Param kept(std::string name, Value initial) {
-    return {.name = std::move(name),
-            .kind = Kind::Data,
-            .initial = std::move(initial),
-            .nullable = true,
-            .help = "Kept for training. It changes nothing in the preview."};
-}
-
 /// The pipeline's `input` section does the loading; this stage must agree with it.
 void planLoad(StageContext& stage) {
     const ImageInfo& image = stage.image();
@@ -142,7 +131,7 @@ Transform loadImageFromFile() {
                                     "grayscale_ignore_orientation"},
                                    "How the file is decoded."),
                         oneOfTexts("channel_order", {"rgb", "bgr"}, "The order of a colour image."),
-                        kept("file_client_args", Value::Map{{"backend", "disk"}})}},
+                        keptArgument("file_client_args", Value::Map{{"backend", "disk"}})}},
             planLoad};
 }
 
@@ -170,9 +159,10 @@ std::vector<Transform> packing() {
     return {
         loadImageFromFile(),
         targetMaker("mmpose0.TopDownGenerateTarget", "heat maps",
-                    {kept("sigma", 2), kept("kernel", pairOf(11, 11)),
-                     kept("valid_radius_factor", 0.0546875), kept("target_type", "GaussianHeatmap"),
-                     kept("encoding", "MSRA"), kept("unbiased_encoding", false)}),
+                    {keptArgument("sigma", 2), keptArgument("kernel", pairOf(11, 11)),
+                     keptArgument("valid_radius_factor", 0.0546875),
+                     keptArgument("target_type", "GaussianHeatmap"),
+                     keptArgument("encoding", "MSRA"), keptArgument("unbiased_encoding", false)}),
         targetMaker("mmpose0.TopDownGenerateTargetRegression", "coordinates", {}), collect()};
 }
 

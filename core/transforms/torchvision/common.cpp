@@ -42,7 +42,7 @@ Schema described(std::string family, Description description) {
 
 void planInterleaved(StageContext& stage, void (*plan)(StageContext&)) {
     const ImageInfo before = stage.image();
-    stage.useLabelRules(labelRules(stage));
+    stage.useLabelRules(keepingRules(stage));
     if (before.layout == Layout::CHW)
         stage.apply(op::Relayout{Layout::HWC, before.storage});
     plan(stage);
@@ -147,15 +147,6 @@ double drawFrom(StageContext& stage, std::string_view draw, Range range, int att
 op::Crop placeAtRandom(StageContext& stage, int width, int height) {
     const int y = stage.draws.integer("top", 0, stage.image().height - height);
     return {stage.draws.integer("left", 0, stage.image().width - width), y, width, height};
-}
-
-LabelRules labelRules(const StageContext& stage) {
-    LabelRules rules;
-    if (stage.mayPass(Target::Boxes))
-        rules.boxes.emplace();
-    if (stage.mayPass(Target::Keypoints))
-        rules.keypoints = {.removesInvisible = false};
-    return rules;
 }
 
 void refuseLabels(StageContext& stage, const std::vector<Target>& labels, std::string_view when) {

@@ -59,8 +59,6 @@ double drawFrom(StageContext& stage, std::string_view draw, Range range, int att
 /// Whole numbers in the room that the image leaves.
 op::Crop placeAtRandom(StageContext& stage, int width, int height);
 
-/// The library keeps every box and keypoint that training passes, wherever it ends up.
-LabelRules labelRules(const StageContext& stage);
 /// The library raises on these labels. That is certain only if the input lists one of them.
 void refuseLabels(StageContext& stage, const std::vector<Target>& labels, std::string_view when);
 

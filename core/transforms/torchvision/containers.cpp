@@ -19,26 +19,13 @@ void inOrder(StageContext& stage) {
     stage.runChildren(stage.scope);
 }
 
-std::string weightsFault(const Value& value) {
-    const auto isWeight = [](const Value& each) {
-        return each.isNumber() && each.number() >= 0 && each.number() < unbounded;
-    };
-    return value.isList() && std::ranges::all_of(value.list(), isWeight)
-               ? std::string()
-               : fmt("must be a list with a weight for each stage, not {}", brief(value));
-}
-
 Transform randomChoice() {
-    Transform choice =
-        container({"RandomChoice",
-                   "Picks one of its stages, which then runs by its own probability.",
-                   {{.name = "p",
-                     .kind = Kind::Data,
-                     .nullable = true,
-                     .fault = weightsFault,
-                     .help = "A weight for each stage, such as [3, 1]; by default all alike."}},
-                   {"choice"}},
-                  [](StageContext& stage) { stage.runOneChild(); });
+    Transform choice = container(
+        {"RandomChoice",
+         "Picks one of its stages, which then runs by its own probability.",
+         {weightList("p", "A weight for each stage, such as [3, 1]; by default all alike.")},
+         {"choice"}},
+        [](StageContext& stage) { stage.runOneChild(); });
     choice.schema.gating = Schema::Gating::Never;
     choice.schema.forcesChoice = true;
     choice.shareOut = [](const Args& args, std::vector<double>& weights) {

@@ -86,7 +86,8 @@ std::vector<Problem> reviewResize(const Args& args) {
 }
 
 void planResizedCrop(StageContext& stage) {
-    crop(stage, drawResizedCrop(stage, placeAtRandom));
+    crop(stage, drawResizedCrop(stage, placeAtRandom, stage.args.range("scale"),
+                                stage.args.range("ratio")));
     const auto [height, width] = sizeOf(stage.args);
     resize(stage, width, height, /*masksMayBeExact=*/false);
 }
@@ -132,8 +133,7 @@ void pad(StageContext& stage, const op::Pad& sides) {
     for (float& value : forImage.fill)
         value = isFloat(stage.image().dtype) ? value : std::trunc(value);
     stage.move(forImage, forMasks, [](Motion& motion) {
-        motion.boxCopies = motion.keypointCopies = {};
-        motion.dropsBoxesOutside = motion.dropsKeypointsOutside = false;
+        withoutReflections(motion);
         clampBoxes(motion);
     });
     if (const int x = forImage.left - sides.left, y = forImage.top - sides.top; crops)
@@ -202,22 +202,10 @@ void planCenterCrop(StageContext& stage) {
     });
 }
 
-bool holdsCentreOf(const op::Crop& window, const Box& box) {
-    const double x = (box.x1 + box.x2) / 2;
-    const double y = (box.y1 + box.y2) / 2;
-    return window.x < x && x < window.x + window.width && window.y < y &&
-           y < window.y + window.height;
-}
-
 bool overlapsEnough(const op::Crop& window, std::span<const Object> objects, double least) {
     return std::ranges::any_of(objects, [&](const Object& object) {
-        const Box& box = object.box;
-        const double shared =
-            Box{box.x1 - window.x, box.y1 - window.y, box.x2 - window.x, box.y2 - window.y}
-                .clippedTo(window.width, window.height)
-                .area();
-        return !object.isBoxLost && holdsCentreOf(window, box) &&
-               shared / (box.area() + 1.0 * window.width * window.height - shared) >= least;
+        return !object.isBoxLost && holdsCentreOf(window, object.box) &&
+               overlapOf(window, object.box) >= least;
     });
 }
 
@@ -293,7 +281,7 @@ std::vector<Problem> reviewIouCrop(const Args& args) {
 
 void planSanitize(StageContext& stage) {
     requireBoxes(stage);
-    LabelRules rules = labelRules(stage);
+    LabelRules rules = keepingRules(stage);
     const double side = stage.args.number("min_size");
     rules.boxes = {.minArea = stage.args.number("min_area"),
                    .minWidth = side,

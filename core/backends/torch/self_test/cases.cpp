@@ -47,6 +47,8 @@ std::vector<Case> cases(int height, int width) {
     const Linear normalise{.subtract = {123.7F, 116.3F, 103.5F},
                            .divide = {58.4F, 57.1F, 57.4F, 1}};
     using Rule = Measured::Rule;
+    const Image small = testImage(height / 2, width / 2, 3, DType::UInt8);
+    const Layer patch{small, {}, small.info(), [](const Layer& layer) { return layer.input; }};
 
     std::vector<Case> all{
         {"gain and offset", bytes, {Linear::adjust(DType::UInt8, 1.23, -17.5)}},
@@ -96,6 +98,8 @@ std::vector<Case> cases(int height, int width) {
          {Sharpen{Sharpen::Style::Masked, {0.3F, 0.4F, 0.3F}, 0.4F, 10.03F}}},
         {"dropout", bytes, {Scatter{.key = 7, .share = 0.2, .fill = {114, 20, 200}}}},
         {"random holes", grey16, {Scatter{Scatter::Kind::UniformHoles, 7, {{2, 3, 9, 5}}}}},
+        {"blend", bytes, {Overlay{std::make_shared<const Layer>(patch), 3, 2, 0.25, 0.75}}},
+        {"saturation", floats, {HueTurn{20, 1.4F}}},
         {"gain", bytes, {Gain{7, 0.7F, 1.4F}}},
         {"sensor noise", floats, {SensorNoise{7, 2, 0.5F}}},
         {"tiles",

@@ -1,0 +1,75 @@
+"""Each transform against its toolbox, on the same draws."""
+
+import importlib
+
+import albumentations
+import numpy as np
+import pytest
+from auglens_chain import walk
+from auglens_openmmlab import Toolbox
+
+from support.cli import auglens_json
+from support.scenes import assert_close, both_sides, boxes_in, config_of, keypoints_in
+from toolboxes.cases import CASES
+
+# The alias that the check "library-version" recommends.
+albumentations.augmentations.transforms = albumentations.augmentations.pixel.transforms
+
+LABELS = {
+    "mmdet": ["boxes"],
+    "mmseg": ["masks"],
+    "mmpose": ["boxes", "keypoints"],
+    "mmpretrain": [],
+}
+LISTED = [each for each in auglens_json("list") if each["type"].split(".")[0] in (*CASES, "mmcv")]
+PASSING = [each["type"] for each in LISTED if each["family"] == "Loading and packing"]
+
+
+@pytest.mark.parametrize("device", ["cpu", "torch:cpu"])
+@pytest.mark.parametrize(
+    ("toolbox", "stages"),
+    [
+        pytest.param(
+            toolbox,
+            stages,
+            id=f"{toolbox}{number}-" + "+".join(s["type"].split(".")[1] for s in stages),
+        )
+        for toolbox, cases in CASES.items()
+        for number, stages in enumerate(cases)
+    ],
+)
+def test_same_draws_give_the_same_sample(toolbox, stages, device, engine, tmp_path):
+    configs = [config_of(stage, toolbox) for stage in stages]
+    chain = Toolbox(toolbox, stages, configs, {})
+    name = stages[-1]["type"]
+    moves_mask = toolbox == "mmseg" or name.endswith(("Resize", "Flip", "Pad", "Crop"))
+    with_mask = moves_mask and toolbox in ("mmdet", "mmseg") and "Preprocessor" not in name
+    seeds = 150 if isinstance(stages[-1]["args"].get("policies"), str) else 12
+    given = {"labels": LABELS[toolbox]}
+    for trace, result in both_sides(
+        engine, tmp_path, chain, stages, given, device, seeds, with_mask
+    ):
+        if with_mask:
+            assert np.array_equal(trace["mask"], result["gt_seg_map"])
+        if toolbox == "mmdet":
+            assert_close(
+                boxes_in(trace), getattr(result["gt_bboxes"], "tensor", result["gt_bboxes"])
+            )
+        if toolbox == "mmpose":
+            theirs = result.get("transformed_keypoints", result["keypoints"])
+            assert_close(keypoints_in(trace)[..., :2], theirs)
+
+
+def test_every_transform_has_a_case():
+    covered = {each["type"] for cases in CASES.values() for case in cases for each in walk(case)}
+    assert {each["type"] for each in LISTED} == {t for t in covered if t.startswith("mm")} | set(
+        PASSING
+    )
+
+
+@pytest.mark.parametrize("full_type", PASSING)
+def test_what_passes_through_is_the_toolboxs_own(full_type):
+    library, name = full_type.split(".")
+    registry = importlib.import_module(f"{'mmengine' if library == 'mmcv' else library}.registry")
+    importlib.import_module("mmcv.transforms")
+    assert registry.TRANSFORMS.get(name).__module__.startswith(library)
