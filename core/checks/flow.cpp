@@ -118,7 +118,10 @@ std::vector<Problem> checkFlow(const Planner& planner, std::span<const CheckInpu
     }
 
     const auto varies = [](const Findings& findings) { return findings.outputs.size() > 1; };
-    if (imagined ? std::ranges::all_of(each, varies) : varies(all))
+    const bool isPadded = std::ranges::any_of(planner.stages(), [](const ResolvedStage& stage) {
+        return stage.enabled && shortName(stage.stage->type) == "DataPreprocessor";
+    });
+    if (!isPadded && (imagined ? std::ranges::all_of(each, varies) : varies(all)))
         all.problems.push_back(varyingOutput(imagined ? each.front().outputs : all.outputs));
     return std::move(all.problems);
 }

@@ -70,6 +70,8 @@ struct Param {
 
     /// For Numbers: if not empty, the lengths that a list may have; 1 allows a single number.
     std::vector<std::size_t> lengths;
+    /// What to call them, if not by their places.
+    std::vector<std::string> parts;
     /// Accepts a further form that the kind does not cover; it is edited as text.
     bool (*isOtherForm)(const Value&) = nullptr;
 

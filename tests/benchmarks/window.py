@@ -22,6 +22,9 @@ DRAGS = [
     ("classify", "ColorJitter", "hue"),
     ("detect", "Affine", "scale"),
     ("segment", "RandomScale", "scale_limit"),
+    ("topdown", "RandomBBoxTransform", "scale_factor"),
+    ("imagenet", "RandomResizedCrop", "crop_ratio_range"),
+    ("yolo", "RandomPerspective", "scale"),
 ]
 
 
@@ -47,7 +50,9 @@ def run(folder: Path) -> None:
     print("Slider to paint (goal p95 16 ms)")
     for size in SIZES:
         for name, stage, argument in DRAGS:
-            dataset = (labelled_photo if name in ("detect", "segment") else photo)(folder, size)
+            dataset = (labelled_photo if name in ("detect", "segment", "yolo") else photo)(
+                folder, size
+            )
             times = numbers_from("bench_window", folder, preset(name), dataset, stage, argument)
             p95 = statistics.quantiles(times, n=20)[-1]
             report(

@@ -17,9 +17,11 @@ Session::Session() {
 
 void Session::selectFirstTunable() {
     const auto isTunable = [](const ResolvedStage& stage) {
+        const auto isDragged = [](const Param& param) {
+            return param.kind == Param::Kind::Range || param.kind == Param::Kind::Delta;
+        };
         return stage.enabled && stage.transform &&
-               std::ranges::contains(stage.transform->schema.params, Param::Kind::Range,
-                                     &Param::kind);
+               std::ranges::any_of(stage.transform->schema.params, isDragged);
     };
     const std::vector<ResolvedStage>& stages = m_document.planner()->stages();
     selectPosition(static_cast<int>(std::ranges::find_if(stages, isTunable) - stages.begin()) + 1);

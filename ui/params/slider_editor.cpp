@@ -30,7 +30,9 @@ public:
             addLine("w", {});
         } else if (param().kind == Kind::Numbers && value.isList()) {
             for (std::size_t channel = 0; channel < value.list().size(); ++channel)
-                addLine(QString::number(channel), {});
+                addLine(std::cmp_less(channel, param().parts.size()) ? qt(param().parts[channel])
+                                                                     : QString::number(channel),
+                        {});
         } else {
             addLine({}, param().draws);
         }

@@ -2,6 +2,7 @@
 
 #include "core/backends/cpu/opencv_kernels.h"
 #include "core/backends/cpu/pointwise_chain.h"
+#include "core/backends/cpu/value_kernels.h"
 
 #include <opencv2/core/utility.hpp>
 
@@ -16,6 +17,12 @@ bool isLaidOutNext(const Op& op, const Job& job) {
     return last && last->layout == Layout::CHW && &op + 1 == &job.ops.back();
 }
 
+/// Whether the op before `op` made an image that nothing else holds, so it may be painted on.
+bool followsOwnCanvas(const Op& op, const Job& job) {
+    return &op != job.ops.data() && (std::holds_alternative<op::Pad>((&op)[-1]) ||
+                                     std::holds_alternative<op::Overlay>((&op)[-1]));
+}
+
 Image runJob(const Job& job) {
     cpu::PointwiseChain chain(job.input);
     for (const Op& op : job.ops) {
@@ -28,6 +35,10 @@ Image runJob(const Job& job) {
             // Planes are made of the smaller image, and then need no second pass.
             chain.append(job.ops.back());
             chain = cpu::PointwiseChain(cpu::padPlanes(*pad, chain.run()));
+        } else if (const auto* overlay = std::get_if<op::Overlay>(&op);
+                   overlay && followsOwnCanvas(op, job)) {
+            const Image canvas = chain.run();
+            cpu::kernel(*overlay, canvas, canvas);
         } else if (!chain.append(op)) {
             chain = cpu::PointwiseChain(cpu::runWithOpenCv(op, chain.run()));
         }

@@ -11,6 +11,7 @@ void kernel(const op::Grey& grey, const Image& input, const Image& output);
 void kernel(const op::Equalise& equalise, const Image& input, const Image& output);
 void kernel(const op::Sharpen& sharpen, const Image& input, const Image& output);
 void kernel(const op::Noise& noise, const Image& input, const Image& output);
+/// `output` may be `input`.
 void kernel(const op::Overlay& overlay, const Image& input, const Image& output);
 void kernel(const op::Gain& gain, const Image& input, const Image& output);
 void kernel(const op::SensorNoise& noise, const Image& input, const Image& output);

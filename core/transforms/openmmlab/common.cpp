@@ -47,6 +47,9 @@ Param pair(std::string name, Value initial, Range slider, const std::string& ord
     param.kind = Kind::Numbers;
     param.whole = slider.high > 8;
     param.lengths = {2};
+    if (const bool isWidthFirst = order.contains("[width, height]");
+        isWidthFirst != order.contains("[height, width]"))
+        param.parts = {isWidthFirst ? "w" : "h", isWidthFirst ? "h" : "w"};
     return param;
 }
 

@@ -48,6 +48,8 @@ void planImageWrapper(StageContext& stage) {
 
 void planDetectionWrapper(StageContext& stage) {
     Scope inner{.masks = {}, .wrapper = "mmdet's Albu"};
+    if (stage.args["keymap"].find("gt_masks") || stage.args["keymap"].find("gt_seg_map"))
+        inner.masks = stage.scope.masks;
     inner.labelsFollow = !stage.args["bbox_params"].isNull();
     if (inner.labelsFollow) {
         const Value& given = stage.args["bbox_params"];
