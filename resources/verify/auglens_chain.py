@@ -84,8 +84,9 @@ class GlobalRecorder(NumpyRecorder):
         return self.normal(0, 1)
 
     def normal(self, loc: Any, scale: Any, size: Any = ()) -> Any:
-        is_noise = np.size(size) > 2
-        return (self.noise() if is_noise else super()).normal(loc, scale, size)
+        if np.size(size) > 2:
+            return self.noise().normal(loc, scale, size)
+        return super().normal(loc, scale, size)
 
     def randint(self, low: Any, high: Any = None, size: int | None = None) -> Any:
         if size is not None:

@@ -134,7 +134,7 @@ class Toolbox(Chain):
             "bbox": box,
             "rotation": 0,
             "joints_3d": (scene.keypoints[0] * [1, 1, 0]).astype(np.float32),
-            "joints_3d_visible": np.tile(np.float32([1, 1, 0]), (17, 1)),
+            "joints_3d_visible": np.tile(np.array([1, 1, 0], np.float32), (17, 1)),
             "joints": [scene.keypoints.astype(np.float32)],
             "mask": [np.ones(scene.image.shape[:2], bool)],
             "ann_info": {

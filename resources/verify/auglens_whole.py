@@ -70,7 +70,8 @@ def report(request: Any, folder: Path) -> dict[str, Any]:
     stages = nested(iter(request["stages"]), len(request["stages"]))
     chain = library.load(folder / request["export"], name, stages, request["input"])
     scenes = [scene_on(np.load(folder / file)) for file in request["images"]]
-    runs = [Run(seed, *[scenes[seed % len(scenes)]] * 2) for seed in range(max(SEEDS, len(scenes)))]
+    scenes = (scenes * SEEDS)[: max(SEEDS, len(scenes))]
+    runs = [Run(seed, scene, scene) for seed, scene in enumerate(scenes)]
     for run in runs:
         chain.run(run)
     findings = []

@@ -22,7 +22,6 @@ DRAGS = [
     ("classify", "ColorJitter", "hue"),
     ("detect", "Affine", "scale"),
     ("segment", "RandomScale", "scale_limit"),
-    ("topdown", "RandomBBoxTransform", "scale_factor"),
     ("imagenet", "RandomResizedCrop", "crop_ratio_range"),
     ("yolo", "RandomPerspective", "scale"),
 ]

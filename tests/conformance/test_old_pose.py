@@ -1,11 +1,16 @@
 """The geometry of mmpose 0.29, on the same draws."""
 
+import os
+import sys
+
+import mmcv
 import numpy as np
 import pytest
 from auglens_openmmlab import Toolbox
 
 from conformance.cases import mm
-from support import mmpose0
+from support import ROOT, mmpose0
+from support.cli import auglens
 from support.scenes import assert_close, both_sides, config_of, keypoints_in
 
 TOP_DOWN = {"image_size": [48, 64]}
@@ -58,3 +63,17 @@ def test_same_draws_give_the_same_sample(stages, engine, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", PASSING)
 def test_what_passes_through_is_the_librarys_own(name):
     assert name in mmpose0.transforms.PIPELINES
+
+
+def test_a_whole_config_is_recognised_exported_and_verified(tmp_path):
+    (tmp_path / "old.py").write_text(
+        "data = dict(train=dict(data_cfg=dict(image_size=[48, 64]), pipeline=[dict(type=n) for n in"
+        " ('LoadImageFromFile', 'TopDownGetBboxCenterScale', 'TopDownAffine', 'ToTensor')]))"
+    )
+    (tmp_path / "sitecustomize.py").write_text("import support.mmpose0")
+    path = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT / 'tests'}"}
+    options = ["--to", "mmpose0", "--out", tmp_path / "child.py", "--verify", sys.executable]
+    done = auglens("export", tmp_path / "old.py", *options, env=os.environ | path)
+    assert done.stdout.count(": same") == 3
+    train = mmcv.Config.fromfile(tmp_path / "child.py").data.train
+    assert train == mmcv.Config.fromfile(tmp_path / "old.py").data.train

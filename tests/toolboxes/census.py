@@ -94,7 +94,8 @@ if __name__ == "__main__":
     for name in TOOLBOXES:
         total, imported, whole, faults, unknown = census(name)
         print(
-            f"{name}: {total} train configs, {imported / total:.1%} import as mmengine resolves them, ",
+            f"{name}: {total} train configs, "
+            f"{imported / total:.1%} import as mmengine resolves them, ",
             end="",
         )
         print(f"{whole / total:.1%} have no unknown stage")

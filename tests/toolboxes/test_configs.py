@@ -26,10 +26,12 @@ SHIPPED = [
 BASE = """
 default_scope = 'mmdet'
 size = (640, 480)
-train_pipeline = [dict(type='LoadImageFromFile'), dict(type='Resize', scale=size), dict(type='PackDetInputs')]
+train_pipeline = [dict(type='LoadImageFromFile'), dict(type='Resize', scale=size),
+    dict(type='PackDetInputs')]
 train_dataloader = dict(dataset=dict(type='Coco', pipeline=train_pipeline))
 val_dataloader = dict(dataset=dict(pipeline=[dict(type='Pad', size_divisor=32)]))
-model = dict(depth=max(1, 2) if size else 3, data_preprocessor=dict(type='A', mean=[1, 2, 3], std=[4, 5, 6]))
+model = dict(depth=max(1, 2) if size else 3,
+    data_preprocessor=dict(type='A', mean=[1, 2, 3], std=[4, 5, 6]))
 """
 
 
@@ -77,7 +79,8 @@ def test_the_shipped_configs_open(toolbox):
         + reading("copy.deepcopy(p)")
         + "\np[1].scale = 3",
         "p = [dict(type='Pad', size=1)]\n" + reading("p + p") + "\np[0].update(size=2)\np.pop()",
-        "train_dataloader = dict(dataset=dict(_delete_=True, dataset=_base_.train_dataloader.dataset, pipeline=[dict(type='Mosaic')]))",
+        "train_dataloader = dict(dataset=dict(_delete_=True, "
+        "dataset=_base_.train_dataloader.dataset, pipeline=[dict(type='Mosaic')]))",
     ],
 )
 def test_a_child_reads_as_in_mmengine(text, child):

@@ -3,14 +3,15 @@
 import importlib
 
 import albumentations
+import cv2
 import numpy as np
 import pytest
 from auglens_chain import walk
 from auglens_openmmlab import Toolbox
 
 from support.cli import auglens_json
-from support.scenes import assert_close, both_sides, boxes_in, config_of, keypoints_in
-from toolboxes.cases import CASES
+from support.scenes import assert_close, both_sides, boxes_in, config_of, keypoints_in, write_scenes
+from toolboxes.cases import CASES, det
 
 # The alias that the check "library-version" recommends.
 albumentations.augmentations.transforms = albumentations.augmentations.pixel.transforms
@@ -73,3 +74,23 @@ def test_what_passes_through_is_the_toolboxs_own(full_type):
     registry = importlib.import_module(f"{'mmengine' if library == 'mmcv' else library}.registry")
     importlib.import_module("mmcv.transforms")
     assert registry.TRANSFORMS.get(name).__module__.startswith(library)
+
+
+@pytest.mark.parametrize("mixer", ["CachedMosaic", "CachedMixUp"])
+def test_mixed_samples_keep_the_masks_of_all(mixer, engine, tmp_path):
+    """The outlines follow by geometry and the masks by pixels, so each checks the other."""
+    write_scenes(tmp_path)
+    stage = det(
+        mixer, img_scale=(400, 400), **({"ratio_range": (0.3, 0.3)} if "Up" in mixer else {})
+    )
+    [trace] = engine.run_on(tmp_path, [stage], [{"seed": 1, "stages": []}], given={"color": "bgr"})
+    large = [
+        each for each in trace["objects"] if each["polygons"] and area_of(each["polygons"][0]) > 800
+    ]
+    assert len(large) >= 2
+    for each in large:
+        assert each["mask_pixels"] == pytest.approx(area_of(each["polygons"][0]), rel=0.1)
+
+
+def area_of(polygon):
+    return cv2.contourArea(np.float32(polygon).reshape(-1, 2))

@@ -2,6 +2,7 @@
 
 import json
 
+import cv2
 import numpy as np
 import pytest
 import yaml
@@ -80,3 +81,21 @@ def test_a_pipeline_that_does_not_fit_is_told_why(change, reason, tmp_path):
         "export", file, "--to", "ultralytics", "--out", tmp_path / "cfg.yaml", status=1
     )
     assert reason in " ".join(report["errors"])
+
+
+@pytest.mark.parametrize(("pairs", "x"), [("", 16), ("flip_idx: [1, 0]", 32)])
+def test_pose_without_flip_idx_never_flips(pairs, x, tmp_path):
+    for part in ("images", "labels"):
+        (tmp_path / "set" / part).mkdir(parents=True)
+    cv2.imwrite(str(tmp_path / "set/images/a.png"), np.zeros((64, 64, 3), np.uint8))
+    (tmp_path / "set/labels/a.txt").write_text("0 0.5 0.5 0.8 0.8 0.25 0.5 2 0.5 0.5 2")
+    (tmp_path / "set/data.yaml").write_text(
+        f"train: images\nnames: [a]\nkpt_shape: [2, 3]\n{pairs}"
+    )
+    (tmp_path / "args.yaml").write_text(
+        yaml.safe_dump(STILL | {"task": "pose", "imgsz": 64, "fliplr": 1.0})
+    )
+    trace = auglens_json(
+        "trace", tmp_path / "args.yaml", tmp_path / "set", "--out", tmp_path / "out"
+    )
+    assert keypoints_in(trace)[0, 0, 0] == pytest.approx(x)

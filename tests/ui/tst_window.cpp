@@ -336,6 +336,29 @@ private Q_SLOTS:
         QCOMPARE(app.pipeline().stages[1].type, "albumentations.Flip");
     }
 
+    void aWholeConfigOffersItsDataSetAndExportsAsAChild() {
+        WindowDriver app(preset("classify"));
+        std::filesystem::create_directories(app.folder() / "data/train");
+        std::filesystem::copy(samplesFolder() / "coffee.jpg", app.folder() / "data/train");
+        const Path config = app.folder() / "config.py";
+        writeFileAtomically(config, "default_scope = 'mmdet'\n"
+                                    "train_dataloader = dict(dataset=dict(data_root='data', "
+                                    "data_prefix=dict(img='train'),\n"
+                                    "    pipeline=[dict(type='RandomFlip', prob=0.5)]))\n");
+        app.answer({"Open Data Set"});
+        app.window->open({.dataset = samplesFolder(), .pipeline = config});
+        QTRY_COMPARE(app.window->session().dataset()->location.filename(), "train");
+        app.settle();
+
+        ui::ExportDialog dialog(nullptr, app.window->session().document(), {}, nullptr);
+        const auto text = [&] {
+            return dialog.findChild<QPlainTextEdit*>()->toPlainText().toStdString();
+        };
+        VERIFY_CONTAINS(text(), "train_dataloader = dict(dataset=dict(pipeline=train_pipeline))");
+        dialog.findChild<QCheckBox*>("inherit")->setChecked(false);
+        VERIFY_CONTAINS(text(), "default_scope = \"mmdet\"");
+    }
+
     void aDroppedFolderOpensAndListsWhatIsUnreadable() {
         WindowDriver app(preset("classify"));
         QMimeData data;
