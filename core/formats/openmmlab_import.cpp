@@ -159,10 +159,11 @@ std::vector<Slot> slotsOf(const Value& config, const std::string& split) {
     for (auto [path, dataset] : datasetsOf(config, split)) {
         path.emplace_back("pipeline");
         const Value& stages = dataset->find(python::unknownKey) ? *dataset : (*dataset)["pipeline"];
-        if (stages.isMap() || !stages.list().empty())
-            slots.insert(slots.begin(), {path, stages});
+        if (!stages.isMap() && stages.list().empty())
+            continue;
+        slots.insert(slots.begin(), {path, stages});
         // Those inside only bring each data set's labels to the common form.
-        if (dataset->find("datasets") && !slots.empty())
+        if (dataset->find("datasets"))
             break;
     }
     return slots;

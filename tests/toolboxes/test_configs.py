@@ -79,8 +79,10 @@ def test_the_shipped_configs_open(toolbox):
         + reading("copy.deepcopy(p)")
         + "\np[1].scale = 3",
         "p = [dict(type='Pad', size=1)]\n" + reading("p + p") + "\np[0].update(size=2)\np.pop()",
-        "train_dataloader = dict(dataset=dict(_delete_=True, "
-        "dataset=_base_.train_dataloader.dataset, pipeline=[dict(type='Mosaic')]))",
+        (
+            "train_dataloader = dict(dataset=dict(_delete_=True, "
+            "dataset=_base_.train_dataloader.dataset, pipeline=[dict(type='Mosaic')]))"
+        ),
     ],
 )
 def test_a_child_reads_as_in_mmengine(text, child):
