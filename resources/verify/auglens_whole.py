@@ -52,6 +52,8 @@ def compare(request: Any, folder: Path, stages: list[Any], run: Run) -> dict[str
         else:
             is_rgb = given.get("color", "rgb") == "rgb"
             cv2.imwrite(str(data / "a.png"), run.scene.image[..., :: -1 if is_rgb else 1])
+            if run.scene.mask is not None:
+                cv2.imwrite(str(data / "a_mask.png"), run.scene.mask)
             (data / "coco.json").write_text(json.dumps(coco_of({"a.png": run.scene})))
         pipeline = {"input": given, "stages": list(map(native, stages))}
         ours = traced(request["program"], data, pipeline, run.replay())
@@ -71,6 +73,8 @@ def report(request: Any, folder: Path) -> dict[str, Any]:
     chain = library.load(folder / request["export"], name, stages, request["input"])
     scenes = [scene_on(np.load(folder / file)) for file in request["images"]]
     scenes = (scenes * SEEDS)[: max(SEEDS, len(scenes))]
+    for scene in scenes if name == "mmseg" else []:  # its crops look for several classes
+        scene.mask = (scene.image[..., 0] // 64).astype(np.uint8)
     runs = [Run(seed, scene, scene) for seed, scene in enumerate(scenes)]
     for run in runs:
         chain.run(run)

@@ -381,5 +381,6 @@ def test_labels_for_reference_raise_nothing(make, tmp_path):
 def test_presets_run_on_the_samples(preset, tmp_path):
     auglens("check", preset, SAMPLES)
     result = auglens_json("trace", preset, SAMPLES, "--out", tmp_path)
-    assert len(result["objects"]) + len(result["dropped"]) == 4
+    own = [each for each in result["objects"] + result["dropped"] if " of " not in str(each["id"])]
+    assert len(own) == (1 if preset.name.startswith("topdown") else 4)
     assert np.load(tmp_path / "mask.npy").shape == np.load(tmp_path / "image.npy").shape[1:]

@@ -14,6 +14,7 @@ from torchvision.transforms import v2
 from conformance.cases import CASES, picture
 from conformance.libraries import as_replay, no_labels, record_albumentations, walk_albumentations
 from conformance.test_agreement import assert_same_image, comparison_for
+from conformance.test_old_pose import PASSING
 from support import PRESETS, mmpose0
 from support.cli import auglens, auglens_json, write_pipeline
 
@@ -107,7 +108,7 @@ def test_schemas_have_the_librarys_arguments_and_defaults():
 
     for schema in auglens_json("list"):
         library, name = schema["type"].split(".")
-        if library not in ("albumentations", "torchvision", "mmpose0"):
+        if library not in ("albumentations", "torchvision", "mmpose0") or name in PASSING:
             continue
         module = {"albumentations": A, "torchvision": v2}.get(library)
         real = getattr(module, name) if module else mmpose0.transforms.PIPELINES.get(name)

@@ -71,10 +71,8 @@ def test_a_random_pipeline(seed, engine, tmp_path):
     out = tmp_path / f"out.{chance.choice(['py', 'yaml', 'json'])}"
     report = auglens_json("export", pipeline, "--to", "albumentations", "--out", out, status=None)
     if not report["written"]:
-        assert all(
-            "does not fit" in error or "The crop needs" in error or "is empty" in error
-            for error in report["errors"]
-        ), report["errors"]
+        too_small = ("does not fit", "The crop needs", "is empty", "than the image has pixels")
+        assert all(any(each in error for each in too_small) for error in report["errors"]), report
         return
 
     again = tmp_path / f"again{out.suffix}"

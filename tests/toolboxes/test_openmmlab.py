@@ -1,6 +1,8 @@
 """Each transform against its toolbox, on the same draws."""
 
 import importlib
+import inspect
+import json
 
 import albumentations
 import cv2
@@ -68,12 +70,28 @@ def test_every_transform_has_a_case():
     )
 
 
-@pytest.mark.parametrize("full_type", PASSING)
-def test_what_passes_through_is_the_toolboxs_own(full_type):
-    library, name = full_type.split(".")
+@pytest.mark.parametrize(
+    "schema",
+    [each for each in LISTED if "Preprocessor" not in each["type"]],
+    ids=lambda each: each["type"],
+)
+def test_a_schema_has_the_toolboxs_arguments_and_defaults(schema):
+    library, name = schema["type"].split(".")
     registry = importlib.import_module(f"{'mmengine' if library == 'mmcv' else library}.registry")
     importlib.import_module("mmcv.transforms")
-    assert registry.TRANSFORMS.get(name).__module__.startswith(library)
+    real = registry.TRANSFORMS.get(name)
+    assert real.__module__.startswith(library)
+    if schema["type"] in PASSING or name == "TransformBroadcaster":  # their arguments are only kept
+        return
+    expected = {
+        key: "required" if each.default is each.empty else json.loads(json.dumps(each.default))
+        for key, each in inspect.signature(real).parameters.items()
+        if key != "transforms" and each.kind is each.POSITIONAL_OR_KEYWORD
+    }
+    if name == "RandomFlip" and library != "mmpose":
+        expected["prob"] = "required"  # the class refuses its own default
+    ours = {each["name"]: each.get("default", "required") for each in schema["params"]}
+    assert ours.items() >= expected.items()
 
 
 @pytest.mark.parametrize("mixer", ["CachedMosaic", "CachedMixUp"])
