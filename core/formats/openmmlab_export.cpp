@@ -74,7 +74,7 @@ bool hasRenamedKeys(const Stage& stage) {
 std::string obstacleTo(const Stage& stage, std::string_view variant, Syntax syntax) {
     const std::string_view library = libraryOf(stage.type);
     const std::string name(shortName(stage.type));
-    const std::string noCounterpart =
+    std::string noCounterpart =
         fmt("{} has no counterpart to this {} stage. Disable or replace it.",
             libraryTitle(variant == "kneron" ? "mmpose0" : variant), libraryTitle(library));
     if (isToolbox(variant) && syntax != Syntax::Python)
@@ -139,8 +139,7 @@ Value flat(std::span<const Stage> stages, std::string_view format, bool areChoic
         if (holdsStages(stage))
             entry.emplace_back("transforms", inner);
         entry.append_range(libraryArgs(stage).map());
-        list.push_back(areChoices && stage.type == "mmcv.Compose" ? inner
-                                                                  : Value(std::move(entry)));
+        list.push_back(areChoices && stage.type == "mmcv.Compose" ? inner : Value(entry));
     }
     return list;
 }
@@ -273,6 +272,15 @@ void requireFit(const Pipeline& pipeline, std::string_view format, const ParentC
         std::ranges::none_of(pipeline.stages, isPreprocessor))
         result.blockers.emplace_back("The inherited model has a data_preprocessor, which the "
                                      "preview lacks. Put it back, or export a pipeline list.");
+    Imported inherited;
+    if (parent)
+        addSurroundings(inherited, parent->config, parent->split, {});
+    for (const char* size : {"image_size", "heatmap_size"})
+        if (parent && pipeline.input[size] != inherited.pipeline.input[size])
+            result.blockers.push_back(
+                fmt("The input's “{}” differs from the inherited data_cfg, on which the model "
+                    "depends too. Change it in that config.",
+                    size));
     if (isToolbox(format) && InputSpec::from(pipeline.input).color == ColorMode::Rgb)
         result.blockers.push_back(
             fmt("{} loads BGR, but the preview shows RGB. Set the input's colour to bgr.", format));

@@ -3,6 +3,7 @@
 #include "core/formats/python_evaluator.h"
 
 #include <map>
+#include <optional>
 #include <set>
 
 namespace auglens::python {

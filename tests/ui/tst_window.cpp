@@ -6,6 +6,7 @@
 #include "tests/support/window_driver.h"
 #include "ui/dialogs/export_dialog.h"
 
+#include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDoubleSpinBox>

@@ -71,7 +71,7 @@ Stages oneOf(Source& source) {
 }
 
 Stages oneOrOther(Source& source) {
-    const Stages stages = oneEach(source);
+    Stages stages = oneEach(source);
     if (stages.size() < 2)
         return stages;
     const double p = source.args.number("p");
