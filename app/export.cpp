@@ -49,10 +49,6 @@ int runExport(const Options& options) {
     const Pipeline& pipeline = imported.pipeline;
     const bool inherits =
         imported.parent && !options.asList && canInherit(options.to) && syntax == Syntax::Python;
-    if (std::error_code absent;
-        inherits && std::filesystem::equivalent(options.out, options.pipeline, absent))
-        throw Error("A child config cannot replace the config that it inherits from. Choose "
-                    "another --out.");
     if (std::filesystem::exists(options.out) && !options.force)
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 

@@ -72,6 +72,11 @@ Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax 
         return native;
     }
 
+    if (std::error_code absent;
+        options.parent && std::filesystem::equivalent(options.out, options.parent->file, absent))
+        throw Error(
+            "A child config cannot replace the config that it inherits from. Choose another name.");
+
     Pipeline active = pipeline;
     removeDisabled(active.stages);
     Export result = written(active, format, syntax, options);

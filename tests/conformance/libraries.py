@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from auglens_albumentations import record
 from auglens_albumentations import walk as walk_albumentations
+from auglens_chain import walk
 from auglens_recorders import NumpyRecorder, Tape
 from auglens_torchvision import Recorder
 from auglens_torchvision import walk as walk_torchvision
@@ -16,12 +17,6 @@ from torchvision import tv_tensors
 from torchvision.transforms import v2
 
 from support import mmpose0
-
-
-def walk(stages):
-    for stage in stages:
-        yield stage
-        yield from walk(stage.get("stages", []))
 
 
 def record_albumentations(transforms, ids, seed):

@@ -160,9 +160,6 @@ Export ExportDialog::exportFor(const Path& out) const {
     const Format& format = formats[m_format->currentIndex()];
     const std::optional<ParentConfig>& parent = m_document.origin().parent;
     const bool inherits = parent && canInherit(format.name) && m_inherit->isChecked();
-    if (std::error_code absent; inherits && std::filesystem::equivalent(out, parent->file, absent))
-        throw Error(
-            "A child config cannot replace the config that it inherits from. Choose another name.");
     return exportPipeline(m_document.pipeline(), format.name, format.syntax, m_inputs,
                           {inherits ? &*parent : nullptr, out});
 }

@@ -29,6 +29,14 @@ Transform defined(std::string type, std::string family, std::string summary,
     return {std::move(schema), plan};
 }
 
+Transform mixer(std::string type, std::string summary, std::vector<Param> params,
+                void (*plan)(StageContext&), std::vector<std::string> draws) {
+    Transform transform = defined(std::move(type), "Mixing", std::move(summary), std::move(params),
+                                  plan, std::move(draws), Moves::Labels);
+    transform.schema.mixes = true;
+    return transform;
+}
+
 Transform renamed(Transform transform, std::string type) {
     transform.schema.type = std::move(type);
     return transform;

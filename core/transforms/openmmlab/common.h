@@ -11,6 +11,9 @@ enum class Moves : std::uint8_t { Nothing, Labels };
 Transform defined(std::string type, std::string family, std::string summary,
                   std::vector<Param> params, void (*plan)(StageContext&),
                   std::vector<std::string> draws = {}, Moves moves = Moves::Nothing);
+/// One that brings in other samples.
+Transform mixer(std::string type, std::string summary, std::vector<Param> params,
+                void (*plan)(StageContext&), std::vector<std::string> draws = {});
 /// The same class, as another toolbox registers it.
 Transform renamed(Transform transform, std::string type);
 

@@ -94,14 +94,6 @@ std::vector<Param> withCache(std::vector<Param> params, int images) {
     return params;
 }
 
-Transform mixer(std::string type, std::string summary, std::vector<Param> params,
-                void (*plan)(StageContext&), std::vector<std::string> draws) {
-    Transform transform = defined(std::move(type), "Mixing", std::move(summary), std::move(params),
-                                  plan, std::move(draws), Moves::Labels);
-    transform.schema.mixes = true;
-    return transform;
-}
-
 } // namespace
 
 std::vector<Transform> mixing() {

@@ -13,6 +13,7 @@ namespace {
 using openmmlab::defined;
 using openmmlab::delta;
 using openmmlab::keepLabels;
+using openmmlab::mixer;
 using openmmlab::Moves;
 using Event = ObjectEvent::Kind;
 
@@ -243,22 +244,15 @@ Param chance(double initial) {
     return openmmlab::probability("p", initial);
 }
 
-Transform mixer(std::string name, std::string summary, std::vector<Param> params,
-                void (*plan)(StageContext&), std::vector<std::string> draws = {}) {
-    Transform transform = defined("ultralytics." + std::move(name), "Mixing", std::move(summary),
-                                  std::move(params), plan, std::move(draws), Moves::Labels);
-    transform.schema.mixes = true;
-    return transform;
-}
-
 Transform mosaic() {
     std::vector<std::string> draws = mosaicDraws();
     draws.append_range(std::array{"centre_x", "centre_y"});
-    Transform transform = mixer(
-        "Mosaic", "Lays the image and three others around a point, on a canvas of twice the size.",
-        {chance(1),
-         wholeNumber("close_mosaic", 10, {0, 50}, "The last epochs, in which nothing is mixed.")},
-        planMosaic, draws);
+    Transform transform =
+        mixer("ultralytics.Mosaic",
+              "Lays the image and three others around a point, on a canvas of twice the size.",
+              {chance(1), wholeNumber("close_mosaic", 10, {0, 50},
+                                      "The last epochs, in which nothing is mixed.")},
+              planMosaic, draws);
     transform.review = [](const Args& args) {
         std::vector<Problem> problems;
         if (args.whole("close_mosaic") > 0 && args.number("p") > 0)
@@ -294,7 +288,7 @@ std::vector<Transform> steps() {
                 {wholeNumber("imgsz", 640, {32, 1536}, "The side of what the model gets.")},
                 planLoad, {}, Moves::Labels),
         mosaic(),
-        mixer("CopyPaste", "Pastes objects by their outlines; it is not previewed.",
+        mixer("ultralytics.CopyPaste", "Pastes objects by their outlines; it is not previewed.",
               {chance(0),
                oneOfTexts("mode", {"flip", "mixup"}, "From the mirrored image, or from another.")},
               unseen),
@@ -313,10 +307,11 @@ std::vector<Transform> steps() {
              delta("perspective", 0.0, 0.001, {"tilt_x", "tilt_y"},
                    "The largest tilt, per pixel.")},
             planPerspective, {}, Moves::Labels),
-        mixer("MixUp", "Blends with another sample, which has had its own mosaic and warp.",
-              {chance(0)}, planMixUp, {"partner", "share"}),
-        mixer("CutMix", "Pastes a rectangle of another sample; it is not previewed.", {chance(0)},
-              unseen),
+        mixer("ultralytics.MixUp",
+              "Blends with another sample, which has had its own mosaic and warp.", {chance(0)},
+              planMixUp, {"partner", "share"}),
+        mixer("ultralytics.CutMix", "Pastes a rectangle of another sample; it is not previewed.",
+              {chance(0)}, unseen),
         hiddenAlbumentations(),
         defined("ultralytics.RandomHSV", "Colour",
                 "Turns the hue, and multiplies saturation and value.",
