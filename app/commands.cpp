@@ -38,17 +38,23 @@ Imported readPipeline(const Options& options) {
     return imported;
 }
 
-std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input) {
+Evidence evidenceFor(const Options& options, const InputSpec& input,
+                     std::shared_ptr<const Dataset> dataset) {
+    Evidence evidence{.validation = validationIn(options.pipeline, options.importOptions)};
     if (options.dataset.empty())
-        return {};
-    const Dataset dataset = openDataset(options.dataset, options.datasetOptions);
-    std::vector<CheckInput> inputs =
-        representatives(dataset, scanDataset(dataset, Thoroughness::Headers), input);
-    if (inputs.empty()) // loading the first one then throws the reason
-        inputs.push_back(aboutFile(dataset.sourceOf(0).file, [&] {
-            return withoutPixels(dataset.entries[0].name, dataset.load(0, input));
+        return evidence;
+    if (!dataset)
+        dataset =
+            std::make_shared<const Dataset>(openDataset(options.dataset, options.datasetOptions));
+    evidence.dataset = dataset;
+    evidence.scanned =
+        std::make_shared<const std::vector<Scanned>>(scanDataset(*dataset, Thoroughness::Headers));
+    evidence.inputs = representatives(*dataset, *evidence.scanned, input);
+    if (evidence.inputs.empty()) // loading the first one then throws the reason
+        evidence.inputs.push_back(aboutFile(dataset->sourceOf(0).file, [&] {
+            return checkInputOf(*dataset, 0, dataset->load(0, input));
         }));
-    return inputs;
+    return evidence;
 }
 
 Plan planItem(const Options& options, const Planner& planner, const Dataset& dataset) {
@@ -66,6 +72,7 @@ Plan planItem(const Options& options, const Planner& planner, const Dataset& dat
     }
     if (options.seed)
         how.seed = options.seed;
+    how.epoch = options.epoch.value_or(how.epoch);
 
     const std::size_t index = item.empty() ? 0 : dataset.indexOf(item);
     std::vector<std::string> faults;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/checks/check.h"
+#include "core/checks/review.h"
 #include "core/dataset/dataset.h"
 #include "core/formats/import.h"
 
@@ -15,11 +15,24 @@ struct Options {
     DatasetOptions datasetOptions;
     std::string item;
     std::optional<std::int64_t> seed;
+    std::optional<std::int64_t> epoch;
     std::string device = "cpu";
     std::string replay;
     std::string to;
     std::string out;
     std::string verify;
+    std::string html;
+    std::string suggest;
+    int draws = 1;
+    /// Past which an audit fails.
+    struct Limits {
+        std::int64_t failed = 0;
+        std::optional<double> survival;
+        std::optional<double> empty;
+        std::optional<double> clipping;
+        std::optional<double> padding;
+    } limits;
+    bool labelsOnly = false;
     bool decode = false;
     bool force = false;
     bool asList = false;
@@ -39,11 +52,13 @@ int runScan(const Options& options);
 int runCheck(const Options& options);
 int runTrace(const Options& options);
 int runExport(const Options& options);
+int runAudit(const Options& options);
 
 /// Prints what the import has to say.
 Imported readPipeline(const Options& options);
-/// What checks should try the pipeline on; none if no data set was named.
-std::vector<CheckInput> checkInputs(const Options& options, const InputSpec& input);
+/// What checks should go by. It opens the data set, if one was named and is not given.
+Evidence evidenceFor(const Options& options, const InputSpec& input,
+                     std::shared_ptr<const Dataset> dataset = {});
 /// Plans the chosen item, or the first, with the seed, pins and replay that were asked for.
 Plan planItem(const Options& options, const Planner& planner, const Dataset& dataset);
 

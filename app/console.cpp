@@ -1,6 +1,7 @@
 #include "app/console.h"
 
 #include "core/formats/json.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -31,6 +32,21 @@ void printMessage(Severity severity, std::string_view text, std::FILE* stream) {
     else
         std::fprintf(stream, "%s: ", label.c_str());
     printLine(text, stream);
+}
+
+bool ProgressLine::isTerminal(std::FILE* stream) {
+    return isatty(fileno(stream)) != 0;
+}
+
+void ProgressLine::show(std::int64_t done, std::int64_t all) const {
+    if (m_isShown)
+        std::fprintf(stderr, "\r%s\x1b[K",
+                     progressText(done, all, std::chrono::steady_clock::now() - m_started).c_str());
+}
+
+void ProgressLine::clear() const {
+    if (m_isShown)
+        std::fputs("\r\x1b[K", stderr);
 }
 
 void printJson(const Value& value) {

@@ -53,7 +53,7 @@ int runExport(const Options& options) {
         throw Error(fmt("{} exists. Add --force to replace it.", options.out));
 
     Export result = exportPipeline(pipeline, options.to, *syntax,
-                                   checkInputs(options, InputSpec::from(pipeline.input)),
+                                   evidenceFor(options, InputSpec::from(pipeline.input)).inputs,
                                    {inherits ? &*imported.parent : nullptr, options.out});
     const Value verification = options.verify.empty() || !result.blockers.empty()
                                    ? Value()
@@ -71,11 +71,15 @@ int runExport(const Options& options) {
             printLine(fmt("{:<6} {}{}", nameOf(stage.fidelity), stage.type,
                           stage.note.empty() ? "" : ": " + stage.note));
     }
+    for (const std::string& note : result.notes)
+        if (!options.json && result.blockers.empty())
+            printMessage(Severity::Note, note);
     for (const std::string& blocker : result.blockers)
         printMessage(Severity::Error, fmt("{}: {}", options.pipeline, blocker), stderr);
     if (options.json)
         printJson(Value::Map{{"stages", std::move(stages)},
                              {"verification", verification},
+                             {"notes", Value::listOf(result.notes)},
                              {"written", result.blockers.empty()},
                              {"errors", Value::listOf(result.blockers)}});
     else

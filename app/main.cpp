@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "core/audit/run.h"
 #include "core/formats/import.h"
 #include "core/formats/python_reader.h"
 #include "core/support/text.h"
@@ -64,6 +65,8 @@ public:
         convert.add_flag("--list", m_options.asList,
                          "For OpenMMLab: write a pipeline list, not a child of the opened config");
         convert.add_flag("--force", m_options.force, "Replace the file if it exists");
+
+        addAudit();
     }
 
     int run(int count, char** arguments) {
@@ -93,6 +96,44 @@ private:
         subcommand->callback([this, command] { m_command = command; });
         subcommand->add_flag("--json", m_options.json, "Print one JSON value");
         return *subcommand;
+    }
+
+    void addAudit() {
+        CLI::App& audit = add("audit", "Run a pipeline over a whole data set", runAudit);
+        addPipeline(audit, "PIPELINE")->required();
+        addDataset(audit, "DATASET")->required();
+        addSeed(audit);
+        audit.add_option("--draws", m_options.draws, "How many epochs to draw for each image")
+            ->check(CLI::Range(1, maxDraws))
+            ->capture_default_str();
+        audit.add_flag("--labels-only", m_options.labelsOnly,
+                       "Decode no picture, which is far faster");
+        audit.add_option("--html", m_options.html, "Write a report to this file")
+            ->type_name("FILE");
+        Options::Limits& limits = m_options.limits;
+        audit
+            .add_option("--max-failed", limits.failed, "Fail if more samples would crash training")
+            ->check(CLI::NonNegativeNumber)
+            ->capture_default_str();
+        for (const auto& [name, limit, help] :
+             {std::tuple("--min-survival", &limits.survival,
+                         "Fail if a smaller share of the objects is kept"),
+              {"--max-empty", &limits.empty,
+               "Fail if a larger share of the samples loses every object"},
+              {"--max-clipping", &limits.clipping,
+               "Fail if a larger share of the values is clipped"},
+              {"--max-padding", &limits.padding,
+               "Fail if a larger share of the pixels is padding"}})
+            audit.add_option(name, *limit, help)->check(CLI::Range(0.0, 1.0));
+        audit
+            .add_option(
+                "--suggest", m_options.suggest,
+                "Instead, find the widest range that meets --min-survival or --max-clipping")
+            ->type_name("STAGE.ARGUMENT");
+    }
+
+    void addSeed(CLI::App& app) {
+        app.add_option("--seed", m_options.seed, "Use this seed instead of the pipeline's");
     }
 
     void set(const std::string& setting) {
@@ -172,7 +213,9 @@ private:
     void addRun(CLI::App& app) {
         app.add_option("--item", m_options.item, "The image to show; by default the first")
             ->type_name("NAME");
-        app.add_option("--seed", m_options.seed, "Use this seed instead of the pipeline's");
+        addSeed(app);
+        app.add_option("--epoch", m_options.epoch, "Draw as in this epoch; by default 0")
+            ->check(CLI::Range(0, INT32_MAX));
         app.add_option("--device", m_options.device, "cpu, torch:cpu, cuda, cuda:N, mps or auto")
             ->capture_default_str();
     }

@@ -40,7 +40,7 @@ int runWindow(const Options& options) {
         return writeSheetInstead(filled);
     filled.device = openDevice(filled.device)->name(); // refuses a missing one before any window
     return ui::launch({filled.dataset, filled.datasetOptions, filled.item, filled.pipeline,
-                       filled.importOptions, filled.seed, filled.device});
+                       filled.importOptions, filled.seed, filled.device, filled.epoch.value_or(0)});
 }
 
 } // namespace auglens::app

@@ -14,6 +14,7 @@ struct Launch {
     ImportOptions importOptions;
     std::optional<std::int64_t> seed;
     std::string device = "cpu";
+    std::int64_t epoch = 0;
 };
 
 bool hasDisplay();

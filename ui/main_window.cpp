@@ -7,8 +7,8 @@
 #include "ui/panels/params_panel.h"
 #include "ui/panels/pipeline_panel.h"
 #include "ui/panels/problems_panel.h"
-#include "ui/panels/strip.h"
-#include "ui/panels/viewer.h"
+#include "ui/panels/statistics_panel.h"
+#include "ui/views/views.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -25,7 +25,9 @@ namespace auglens::ui {
 MainWindow::MainWindow()
     : m_images(new ImagesPanel(m_session, m_checker, m_opener)),
       m_pipeline(new PipelinePanel(m_session, m_checker)),
-      m_viewer(new Viewer(m_session, m_previewer)) {
+      m_params(new ParamsPanel(m_session, m_previewer)),
+      m_statistics(new StatisticsPanel(m_session, m_previewer)),
+      m_views(new Views(m_session, m_previewer, m_checker)) {
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     layOutPanels();
@@ -36,7 +38,7 @@ MainWindow::MainWindow()
 
     if (!restoreGeometry(QSettings().value("layout/window").toByteArray()))
         resize(QSize(1440, 880).boundedTo(screen()->availableSize()));
-    m_viewer->canvas().setFocus();
+    m_views->setFocus();
 }
 
 // Widgets refer to the models, which are members and would otherwise go first.
@@ -61,11 +63,11 @@ void MainWindow::layOutPanels() {
         m_splitters.append(splitter);
         return splitter;
     };
-    m_viewer->layout()->addWidget(new Strip(m_session, m_previewer));
+    m_params->layout()->addWidget(m_statistics);
+    m_statistics->setVisible(QSettings().value("layout/values", true).toBool());
     QWidget* middle = split("middle", Qt::Vertical,
-                            {m_viewer, new ProblemsPanel(m_session, m_checker)}, {300, 100}, 0);
-    QWidget* side = split("side", Qt::Vertical,
-                          {m_pipeline, new ParamsPanel(m_session, m_previewer)}, {270, 200}, 1);
+                            {m_views, new ProblemsPanel(m_session, m_checker)}, {300, 84}, 0);
+    QWidget* side = split("side", Qt::Vertical, {m_pipeline, m_params}, {230, 200}, 1);
     side->setMinimumWidth(300);
     setCentralWidget(
         split("columns", Qt::Horizontal, {m_images, middle, side}, {224, 400, 336}, 1));
@@ -84,7 +86,7 @@ void MainWindow::buildStatusBar() {
         statusBar()->addPermanentWidget(widget);
     cancel->hide();
 
-    connect(m_viewer, &Viewer::readoutChanged, readout, &QLabel::setText);
+    connect(&m_views->viewer(), &Viewer::readoutChanged, readout, &QLabel::setText);
     connect(&m_files, &PipelineFiles::noticed, statusBar(),
             [this](const QString& message) { statusBar()->showMessage(message, 10'000); });
     connect(&m_files, &PipelineFiles::namesDataset, this,
@@ -102,7 +104,7 @@ void MainWindow::buildStatusBar() {
         cancel->setVisible(!what.isEmpty());
         statusBar()->showMessage(what);
         if (!m_session.dataset())
-            m_viewer->canvas().setMessage(
+            m_views->viewer().canvas().setMessage(
                 what.isEmpty() ? "Drop a folder of images here, or open one with Ctrl+O." : "");
     });
     connect(&m_previewer, &Previewer::frameChanged, time, [this, time] {
@@ -125,9 +127,15 @@ void MainWindow::buildStatusBar() {
 
 void MainWindow::open(const Launch& request) {
     m_session.setDevice(request.device);
+    m_session.setEpoch(request.epoch);
     m_opener.open(request.dataset, request.datasetOptions, request.item);
     const QScopedValueRollback named(m_keepsDataset, request.dataset != samplesFolder());
     m_files.open(request.pipeline, request.importOptions, request.seed);
+}
+
+bool MainWindow::isIdle() const {
+    return m_opener.isIdle() && m_previewer.isIdle() && m_checker.isIdle() && m_params->isIdle() &&
+           m_statistics->isIdle() && m_views->isIdle();
 }
 
 void MainWindow::openAny(const Path& path) {
@@ -139,9 +147,10 @@ void MainWindow::openAny(const Path& path) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    m_viewer->canvas().setFocus(); // commits a box that is being typed in
+    m_views->setFocus(); // commits a box that is being typed in
     event->setAccepted(m_files.mayDiscard());
     QSettings settings;
+    settings.setValue("layout/values", !m_statistics->isHidden());
     settings.setValue("layout/window", saveGeometry());
     for (const QSplitter* splitter : std::as_const(m_splitters))
         settings.setValue(splitter->objectName(), splitter->saveState());

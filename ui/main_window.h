@@ -13,7 +13,9 @@ namespace auglens::ui {
 
 class ImagesPanel;
 class PipelinePanel;
-class Viewer;
+class ParamsPanel;
+class StatisticsPanel;
+class Views;
 
 /// Owns the models and lays the panels out. Its commands are in main_window_commands.cpp.
 class MainWindow : public QMainWindow {
@@ -28,7 +30,7 @@ public:
     Session& session() { return m_session; }
     const Previewer& previewer() const { return m_previewer; }
     /// Whether everything that was asked for is on screen.
-    bool isIdle() const { return m_opener.isIdle() && m_previewer.isIdle() && m_checker.isIdle(); }
+    bool isIdle() const;
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -45,6 +47,10 @@ private:
     void buildEditMenu(QToolBar* tools);
     void buildViewMenu();
     void buildRunControls(QToolBar* tools, QMenu* fileMenu);
+    void buildPictureCommands(QMenu* editMenu, QMenu* fileMenu);
+    /// Null until every stage has run.
+    QImage sheet() const;
+    void savePicture(const QString& title, const QImage& picture);
     void showExport();
     void showShortcuts();
 
@@ -56,7 +62,9 @@ private:
 
     ImagesPanel* m_images;
     PipelinePanel* m_pipeline;
-    Viewer* m_viewer;
+    ParamsPanel* m_params;
+    StatisticsPanel* m_statistics;
+    Views* m_views;
     QList<QSplitter*> m_splitters;
     /// The user has just named a data set, so the config's own is not offered.
     bool m_keepsDataset = false;

@@ -6,14 +6,15 @@
 #include "ui/main_window.h"
 #include "ui/panels/images_panel.h"
 #include "ui/panels/pipeline_panel.h"
-#include "ui/panels/viewer.h"
+#include "ui/panels/statistics_panel.h"
 #include "ui/recent.h"
 #include "ui/theme.h"
+#include "ui/views/views.h"
+#include "ui/widgets/boxes.h"
 #include "ui/widgets/device_button.h"
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QClipboard>
 #include <QDir>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -107,7 +108,7 @@ QMenu* MainWindow::buildFileMenu(QToolBar* tools) {
     menu->addSeparator();
     // Moving the focus commits a box that is being typed in.
     menu->addAction("&Save Pipeline", QKeySequence::Save, this, [this] {
-        m_viewer->canvas().setFocus();
+        m_views->setFocus();
         m_files.save();
     });
     menu->addAction("Save Pipeline &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, this,
@@ -157,15 +158,14 @@ void MainWindow::buildEditMenu(QToolBar* tools) {
     });
     menu->addSeparator();
     menu->addAction("Paste Pipe&line", QKeySequence::Paste, this, [this] { m_files.paste(); });
-    menu->addAction("&Copy Picture", QKeySequence::Copy, this, [this] {
-        if (const Image& picture = m_viewer->canvas().display(); !picture.isNull())
-            QApplication::clipboard()->setImage(toQImage(picture).copy());
-    });
+    menu->addSeparator();
+    buildPictureCommands(menu, menuBar()->actions().first()->menu());
 }
 
 void MainWindow::buildViewMenu() {
     QMenu* menu = menuBar()->addMenu("&View");
-    Canvas* canvas = &m_viewer->canvas();
+    menu->addActions(m_views->commands());
+    menu->addSeparator();
     menu->addAction("&Next Image", Qt::Key_PageDown, this, [this] { m_images->step(1); });
     menu->addAction("&Previous Image", Qt::Key_PageUp, this, [this] { m_images->step(-1); });
     menu->addAction("Fi&lter Images", QKeySequence::Find, m_images, &ImagesPanel::focusFilter);
@@ -183,22 +183,26 @@ void MainWindow::buildViewMenu() {
                             addJump("Next Stage", Qt::Key_Down, [](int at) { return at + 1; }),
                             addJump("Input", Qt::Key_Home, [](int) { return 0; }),
                             addJump("Last Stage", Qt::Key_End, [](int) { return maxStages; })}) {
-        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-        m_viewer->addAction(action);
+        m_views->addStageKey(action);
     }
     for (int number = 1; number <= 9; ++number)
         addJump(QString("Stage %1").arg(number), Qt::Key_0 + number,
                 [number](int) { return number; });
 
     menu->addSeparator();
-    menu->addActions(m_viewer->labelActions());
+    menu->addActions(m_views->viewer().labelActions());
+    QAction* values =
+        menu->addAction("Show &Values", Qt::Key_V, m_statistics, &QWidget::setVisible);
+    values->setCheckable(true);
+    values->setChecked(!m_statistics->isHidden());
 
     menu->addSeparator();
-    menu->addAction("&Fit", Qt::Key_F, canvas, &Canvas::fit);
-    menu->addAction("&Actual Size", Qt::CTRL | Qt::Key_0, canvas, [canvas] { canvas->setZoom(1); });
-    menu->addAction("Zoom &In", canvas, [canvas] { canvas->zoomBy(1); })
+    menu->addAction("&Fit", Qt::Key_F, this, [this] { m_views->canvas().fit(); });
+    menu->addAction("&Actual Size", Qt::CTRL | Qt::Key_0, this,
+                    [this] { m_views->canvas().setZoom(1); });
+    menu->addAction("Zoom &In", this, [this] { m_views->canvas().zoomBy(1); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    menu->addAction("Zoom &Out", Qt::Key_Minus, canvas, [canvas] { canvas->zoomBy(-1); });
+    menu->addAction("Zoom &Out", Qt::Key_Minus, this, [this] { m_views->canvas().zoomBy(-1); });
 
     menu->addSeparator();
     addOptions(
@@ -224,7 +228,7 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
         seed->setText(QString::number(m_session.pipeline().seed));
     };
     connect(&m_session.document(), &Document::changed, seed, showSeed);
-    connect(seed, &QLineEdit::returnPressed, this, [this] { m_viewer->canvas().setFocus(); });
+    connect(seed, &QLineEdit::returnPressed, this, [this] { m_views->setFocus(); });
     connect(seed, &QLineEdit::editingFinished, this, [=, this] {
         bool isNumber = false;
         if (const qlonglong typed = seed->text().toLongLong(&isNumber); isNumber)
@@ -236,6 +240,14 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
     showSeed();
     tools->addWidget(makeLabel("Seed", "muted"));
     tools->addWidget(seed);
+    auto* epoch = new NumberBox({0, INT32_MAX}, 1);
+    describe(epoch, "Epoch", "Each epoch of training draws anew");
+    connect(epoch, &NumberBox::valueChanged, this,
+            [this](double typed) { m_session.setEpoch(static_cast<std::int64_t>(typed)); });
+    connect(&m_session, &Session::imageChanged, epoch,
+            [this, epoch] { epoch->display(static_cast<double>(m_session.epoch())); });
+    tools->addWidget(makeLabel("Epoch", "muted"));
+    tools->addWidget(epoch);
 
     QMenu* view = menuBar()->actions().last()->menu();
     auto* reroll = new QAction("&Reroll", this);
@@ -257,7 +269,7 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
 }
 
 void MainWindow::showExport() {
-    m_viewer->canvas().setFocus();
+    m_views->setFocus();
     auto* dialog =
         new ExportDialog(this, m_session.document(), m_checker.inputs(), m_session.dataset());
     dialog->setAttribute(Qt::WA_DeleteOnClose);

@@ -144,6 +144,7 @@ bool PipelineFiles::open(const Path& file, ImportOptions options,
         remember(Recent::Pipelines, whole);
     }
     imported.pipeline.seed = seed.value_or(imported.pipeline.seed);
+    origin.validation = validationIn(file, options);
     watch(isInside(file, presetsFolder()) ? Path() : whole, std::move(options));
     origin.parent = std::move(imported.parent);
     m_document.replace(std::move(imported.pipeline), std::move(origin));
@@ -189,7 +190,7 @@ void PipelineFiles::reload() {
                            " has changed on disk. Your unsaved edits are kept.");
             return;
         }
-        m_document.follow(std::move(imported.pipeline), imported.isNative && imported.hasComments);
+        m_document.follow(std::move(imported), validationIn(m_watched, m_options));
         Q_EMIT noticed("Reloaded " + m_document.origin().name + '.');
     } catch (const std::exception& error) {
         Q_EMIT noticed("Not reloaded: " + qt(error.what()));

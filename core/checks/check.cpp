@@ -1,6 +1,7 @@
 #include "core/checks/check.h"
 
 #include "core/checks/flow.h"
+#include "core/checks/intentions.h"
 #include "core/support/text.h"
 #include "core/transforms/catalogue.h"
 
@@ -48,20 +49,26 @@ std::vector<Problem> checkPipeline(const Planner& planner, std::span<const Check
             checkWrapped(*resolved.stage, problems);
     }
     for (const Value& line : planner.pipeline().input["not_previewed"].list())
-        problems.push_back({Severity::Note, "not-previewed", line.text()});
+        problems.push_back(line.text() == unusedPipelineLine
+                               ? Problem{Severity::Warning, "unused-pipeline", line.text()}
+                               : Problem{Severity::Note, "not-previewed", line.text()});
+    problems.append_range(checkIntentions(planner));
     problems.append_range(checkFlow(planner, inputs, stop));
 
-    std::erase_if(problems, [&](const Problem& problem) {
-        return std::ranges::any_of(
-            pathTo(planner.pipeline(), problem.stage),
-            [&](const Stage* stage) { return std::ranges::contains(stage->allow, problem.rule); });
-    });
+    std::erase_if(problems,
+                  [&](const Problem& problem) { return isAllowed(planner.pipeline(), problem); });
     std::ranges::stable_sort(problems, {}, [&](const Problem& problem) {
         const auto found = positions.find(problem.stage);
         return std::pair(problem.severity,
                          found == positions.end() ? positions.size() : found->second);
     });
     return problems;
+}
+
+bool isAllowed(const Pipeline& pipeline, const Problem& problem) {
+    return std::ranges::any_of(pathTo(pipeline, problem.stage), [&](const Stage* stage) {
+        return std::ranges::contains(stage->allow, problem.rule);
+    });
 }
 
 std::size_t countOf(Severity severity, const std::vector<Problem>& problems) {

@@ -6,10 +6,19 @@
 
 namespace auglens {
 
-/// A sample to try a pipeline on. It needs no pixels.
+/// A sample to try a pipeline on.
 struct CheckInput {
     std::string name;
+    /// It needs no pixels.
     Sample sample;
+    /// A few of the picture's pixels, and the class mask; either may be null.
+    Image probe;
+    Image mask;
+    /// The data set's format, the file's EXIF orientation, and the size that its labels state.
+    std::string format;
+    int orientation = 1;
+    int labelledWidth = 0;
+    int labelledHeight = 0;
 };
 
 /// Finds faults in the arguments, then plans every branch and the ends of every range, and reports
@@ -17,6 +26,9 @@ struct CheckInput {
 /// all of them meet. Errors come first, then the order is the stages'.
 std::vector<Problem> checkPipeline(const Planner& planner, std::span<const CheckInput> inputs = {},
                                    const std::stop_token& stop = {});
+
+/// Whether its stage, or one around it, silences its rule.
+bool isAllowed(const Pipeline& pipeline, const Problem& problem);
 
 std::size_t countOf(Severity severity, const std::vector<Problem>& problems);
 

@@ -1,8 +1,12 @@
 #include "core/checks/flow.h"
 
+#include "core/checks/habits.h"
+#include "core/checks/inspection.h"
+#include "core/support/parallel.h"
 #include "core/support/text.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace auglens {
@@ -28,6 +32,7 @@ struct Findings {
 
 Findings explore(const Planner& planner, const CheckInput& input, const std::stop_token& stop) {
     Findings findings;
+    Habits habits(planner, input);
     std::vector<bool> reached(planner.stages().size());
     std::set<std::pair<std::vector<std::int64_t>, DType>> ends;
     const auto attempt = [&](const PlanOptions& options) {
@@ -36,9 +41,10 @@ Findings explore(const Planner& planner, const CheckInput& input, const std::sto
         const Plan plan = planner.plan(input.sample, "", options);
         // Problems of one plan are all kept, since a stage may report one rule for several items.
         const Findings before{findings.problems};
-        for (const Problem& problem : plan.problems)
+        for (const Problem& problem : inspect(planner, plan, input, before.problems))
             if (!before.has(problem))
                 findings.problems.push_back(problem);
+        habits.watch(plan);
         bool isCertain = !plan.stop();
         for (std::size_t i = 0; i < plan.steps.size(); ++i) {
             reached[i] = reached[i] || plan.steps[i].outcome != Outcome::Skipped;
@@ -57,10 +63,34 @@ Findings explore(const Planner& planner, const CheckInput& input, const std::sto
         if (!reached[i] && planner.stages()[i].chance > 0)
             attempt({.seed = 0, .hold = Hold{planner.stages()[i].stage->id}, .sweep = Sweep{true}});
 
+    findings.problems.append_range(habits.problems());
     for (const auto& [shape, dtype] : ends)
         findings.outputs.insert(fmt("{} {}", shapeText(shape), nameOf(dtype)));
     return findings;
 }
+
+ObjectsPtr imaginedSkeleton(const std::vector<IndexPair>& pairs, const ImageInfo& info) {
+    const Point middle{info.width / 2.0, info.height / 2.0};
+    Object object{.box = {middle.x / 2, middle.y / 2, middle.x * 1.5, middle.y * 1.5}};
+    object.keypoints.resize(std::ranges::max(pairs | std::views::join) + 1, {middle, 2});
+    return std::make_shared<const Objects>(Objects{
+        std::make_shared<const ClassList>(ClassList{{.name = "object", .flipPairs = pairs}}),
+        {object}});
+}
+
+Problem varyingOutput(const std::set<std::string>& outputs) {
+    constexpr std::size_t mostListed = 4;
+    const std::vector<std::string> all(outputs.begin(), outputs.end());
+    std::vector<std::string> listed;
+    for (const std::size_t pick : spreadOver(all.size(), mostListed))
+        listed.push_back(all[pick]);
+    return {Severity::Warning, "varying-output",
+            fmt("The results differ ({}{}), so training stops when it stacks them into a batch. "
+                "Add a stage that always gives one size and type.",
+                join(listed, "; "), all.size() > mostListed ? "; and more" : "")};
+}
+
+} // namespace
 
 std::vector<CheckInput> imaginedInputs(const InputSpec& spec) {
     const int channels = spec.color == ColorMode::Gray ? 1 : 3;
@@ -76,20 +106,15 @@ std::vector<CheckInput> imaginedInputs(const InputSpec& spec) {
         Sample sample;
         sample.set(item::image, Raster{.info = info});
         sample.set(item::file, Value("image.jpg"));
+        if (spec.surelyPasses(Target::Mask))
+            sample.set(item::mask,
+                       Raster{Raster::Kind::Mask, ImageInfo::of(info.height, info.width, 1)});
+        if (spec.flipPairs && !spec.flipPairs->empty())
+            sample.set(item::objects, imaginedSkeleton(*spec.flipPairs, info));
         inputs.push_back({"", std::move(sample)});
     }
     return inputs;
 }
-
-Problem varyingOutput(const std::set<std::string>& outputs) {
-    return {
-        Severity::Warning, "varying-output",
-        fmt("The results differ, such as {} and {}, so they cannot be stacked into a batch. Add a "
-            "stage that always gives one size and type.",
-            *outputs.begin(), *outputs.rbegin())};
-}
-
-} // namespace
 
 std::vector<Problem> checkFlow(const Planner& planner, std::span<const CheckInput> inputs,
                                const std::stop_token& stop) {
@@ -112,6 +137,7 @@ std::vector<Problem> checkFlow(const Planner& planner, std::span<const CheckInpu
                 continue;
             if (!isEverywhere)
                 problem.message += fmt(" Seen on {}.", inputs[i].name);
+            problem.item = inputs[i].name;
             all.problems.push_back(std::move(problem));
         }
         all.outputs.insert_range(each[i].outputs);
@@ -119,7 +145,7 @@ std::vector<Problem> checkFlow(const Planner& planner, std::span<const CheckInpu
 
     const auto varies = [](const Findings& findings) { return findings.outputs.size() > 1; };
     const bool isPadded = std::ranges::any_of(planner.stages(), [](const ResolvedStage& stage) {
-        return stage.enabled && shortName(stage.stage->type) == "DataPreprocessor";
+        return stage.enabled && stage.transform && stage.transform->schema.isPreprocessor;
     });
     if (!isPadded && (imagined ? std::ranges::all_of(each, varies) : varies(all)))
         all.problems.push_back(varyingOutput(imagined ? each.front().outputs : all.outputs));

@@ -48,13 +48,14 @@ ImageSource Dataset::sourceOf(std::size_t index) const {
     return {root / entries[index].file, entries[index].frame, options.channelAxis};
 }
 
-Sample Dataset::load(std::size_t index, const InputSpec& input,
-                     std::vector<std::string>* faults) const {
+Sample Dataset::load(std::size_t index, const InputSpec& input, std::vector<std::string>* faults,
+                     Wanted wanted) const {
     const Entry& entry = entries[index];
     const ImageSource source = sourceOf(index);
-    const Image picture = loadImage(source, input);
+    const Raster picture = wanted.picture ? Raster::of(loadImage(source, input))
+                                          : Raster{.info = foreseeImage(source, input)};
     Sample sample;
-    sample.set(item::image, Raster::of(picture));
+    sample.set(item::image, picture);
     sample.set(item::file, Value(source.file.string()));
     if (format == "classes")
         sample.set(item::label, Value((*classes)[entry.classes.front()].name));
@@ -70,17 +71,25 @@ Sample Dataset::load(std::size_t index, const InputSpec& input,
     };
     attempt(entry.maskFile, [&] {
         sample.set(item::mask,
-                   Raster::of(loadMask(root / entry.maskFile, picture.info()), Raster::Kind::Mask));
+                   wanted.masks ? Raster::of(loadMask(root / entry.maskFile, picture.info),
+                                             Raster::Kind::Mask)
+                                : Raster{Raster::Kind::Mask, ImageInfo::of(picture.info.height,
+                                                                           picture.info.width, 1)});
     });
     Annotations read;
-    attempt(entry.labelFile, [&] { read = readObjects(entry, picture.info()); });
-    attempt(entry.instanceFile,
-            [&] { takeNumberedMasks(read, loadMask(root / entry.instanceFile, picture.info())); });
+    attempt(entry.labelFile, [&] { read = readObjects(entry, picture.info); });
+    if (!wanted.masks) {
+        read.masks.clear();
+        for (Object& object : read.objects)
+            object.polygons = {};
+    }
+    attempt(wanted.masks ? entry.instanceFile : "",
+            [&] { takeNumberedMasks(read, loadMask(root / entry.instanceFile, picture.info)); });
     if (faults)
         for (const std::string& fault : read.faults)
             faults->push_back(fmt("{}: {}", entry.labelFile, fault));
     if (readObjects || !entry.maskFile.empty()) // a mask needs the classes' names
-        addObjects(sample, std::move(read), withPairs(classes, input), picture.info());
+        addObjects(sample, std::move(read), withPairs(classes, input), picture.info);
     return sample;
 }
 

@@ -54,10 +54,20 @@ struct Entry {
     int labelledHeight = 0;
     bool hasKeypoints = false;
     bool hasEmptyBox = false;
-    bool hasStrayBox = false;
+    /// How far its boxes reach past the picture, as shares of the width and the height.
+    std::array<float, 2> overshoot{};
+
+    bool hasStrayBox() const { return overshoot[0] > 0 || overshoot[1] > 0; }
 };
 
 struct Annotations;
+
+/// Which of a sample's costly parts to read. A raster that is not read still has its size.
+struct Wanted {
+    bool picture = true;
+    /// Class masks, and the objects' outlines and masks.
+    bool masks = true;
+};
 
 /// The list of a data set's samples. Pictures and labels are read when asked for. Threads may
 /// share one.
@@ -80,7 +90,7 @@ struct Dataset {
     /// Throws Error with the cause alone if the picture cannot be read. Labels that cannot be used
     /// are left out, and the reasons added to `faults`.
     Sample load(std::size_t index, const InputSpec& input,
-                std::vector<std::string>* faults = nullptr) const;
+                std::vector<std::string>* faults = nullptr, Wanted wanted = {}) const;
 
     /// A file name without its folders will do if only one entry has it. Throws Error otherwise.
     std::size_t indexOf(std::string_view name) const;

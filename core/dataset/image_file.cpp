@@ -151,6 +151,12 @@ Image load(const ImageSource& source, const InputSpec& input, std::optional<int>
     return input.color == ColorMode::Unchanged ? image : asEightBits(image, input.color);
 }
 
+std::string encode(const char* suffix, const Image& image, const std::vector<int>& settings = {}) {
+    std::vector<std::uint8_t> bytes;
+    cv::imencode(suffix, withStoredChannels(matOf(image), image.info().channels), bytes, settings);
+    return {bytes.begin(), bytes.end()};
+}
+
 } // namespace
 
 Image decodeImage(std::string& bytes, const InputSpec& input) {
@@ -172,14 +178,28 @@ Image loadImage(const ImageSource& source, const InputSpec& input) {
     return load(source, input, std::nullopt);
 }
 
+ImageInfo foreseeImage(const ImageSource& source, const InputSpec& input) {
+    auto [info, orientation] = peekImage(source);
+    if (input.color == ColorMode::Unchanged && info.dtype != DType::UInt8)
+        return loadImage(source, input).info(); // only the values say what white is
+    if (orientation >= 5 && !input.applyExif)
+        std::swap(info.width, info.height);
+    if (input.color != ColorMode::Unchanged)
+        info = ImageInfo::of(info.height, info.width, input.color == ColorMode::Gray ? 1 : 3);
+    info.order = input.color == ColorMode::Bgr ? ColorOrder::Bgr : ColorOrder::Rgb;
+    return info;
+}
+
 Image loadImageQuickly(const ImageSource& source, int leastSide) {
     return load(source, {.color = ColorMode::Unchanged}, leastSide);
 }
 
 std::string encodePng(const Image& image) {
-    std::vector<std::uint8_t> bytes;
-    cv::imencode(".png", withStoredChannels(matOf(image), image.info().channels), bytes);
-    return {bytes.begin(), bytes.end()};
+    return encode(".png", image);
+}
+
+std::string encodeJpeg(const Image& image, int quality) {
+    return encode(".jpg", image, {cv::IMWRITE_JPEG_QUALITY, quality});
 }
 
 } // namespace auglens

@@ -30,13 +30,17 @@ struct Peeked {
 Peeked peekImage(const ImageSource& source);
 /// The picture as a loader that follows `input` yields it.
 Image loadImage(const ImageSource& source, const InputSpec& input);
-/// The same for the bytes of a file that is no array.
+/// What loadImage() would give, by the header alone where that tells.
+ImageInfo foreseeImage(const ImageSource& source, const InputSpec& input);
+/// loadImage() for the bytes of a file that is no array.
 Image decodeImage(std::string& bytes, const InputSpec& input);
 
 /// As stored and upright, but a JPEG may be reduced while its long side keeps `leastSide` pixels.
 Image loadImageQuickly(const ImageSource& source, int leastSide);
 
-/// `image` has 8 bits and is grey, RGB or RGBA.
+/// `image` has 8 or 16 bits and is grey, RGB or RGBA.
 std::string encodePng(const Image& image);
+/// `image` has 8 bits and is grey or RGB.
+std::string encodeJpeg(const Image& image, int quality);
 
 } // namespace auglens

@@ -5,8 +5,8 @@
 
 namespace auglens {
 
-/// The data set's samples, for stages that mix. It refers to `dataset`, and keeps the last few that
-/// it read, so one thread at a time may use it.
-Partners partnersIn(const Dataset& dataset, const InputSpec& input);
+/// The data set's samples, for stages that mix and views that show several. It refers to `dataset`,
+/// and keeps the last ones that it read. Threads may share it.
+Partners partnersIn(const Dataset& dataset, const InputSpec& input, Wanted wanted = {});
 
 } // namespace auglens

@@ -1,5 +1,6 @@
 #include "core/dataset/scan.h"
 
+#include "core/dataset/labels/annotations.h"
 #include "core/dataset/labels/mask_file.h"
 #include "core/support/parallel.h"
 #include "core/support/text.h"
@@ -16,6 +17,13 @@ void compareWithLabels(const Entry& entry, const Peeked& picture, Scanned& resul
              fmt("its EXIF orientation is {}: cv2.imread turns it upright, but Pillow and "
                  "torchvision do not, and for those the input's “exif” must be “ignore”",
                  picture.orientation),
+             Severity::Note});
+    if (entry.hasStrayBox() && std::ranges::max(entry.overshoot) <= roundingOvershoot)
+        result.remarks.push_back(
+            {entry.name,
+             fmt("a box reaches {:.3g} px past the image, as rounding does; Albumentations raises "
+                 "on it unless “clip” is set",
+                 std::max(entry.overshoot[0] * width, entry.overshoot[1] * height)),
              Severity::Note});
     if (entry.labelledWidth <= 0 || entry.labelledHeight <= 0 ||
         (entry.labelledWidth == width && entry.labelledHeight == height))
@@ -54,10 +62,29 @@ void examine(const Dataset& dataset, std::size_t index, Thoroughness thoroughnes
     }
     for (std::string& fault : faults)
         result.remarks.push_back({entry.name, std::move(fault)});
+    if (const std::vector<int> ids = unknownMaskIds(*dataset.classes, result.maskIds, 255);
+        !ids.empty())
+        result.remarks.push_back(
+            {entry.name, fmt("its mask holds {}, which no class has", brief(Value::listOf(ids))),
+             Severity::Warning});
+    result.orientation = picture.orientation;
     compareWithLabels(entry, picture, result);
 }
 
 } // namespace
+
+std::vector<int> unknownMaskIds(const ClassList& classes, std::vector<int> ids,
+                                std::optional<int> ignoreIndex) {
+    // Classes that are named by their number were made up from the labels, so they are no list.
+    const bool isListed = std::ranges::any_of(classes, [](const ObjectClass& each) {
+        return each.id >= 0 && each.name != std::to_string(each.id);
+    });
+    std::erase_if(ids, [&](int id) {
+        return !isListed || id == 0 || id == ignoreIndex ||
+               std::ranges::contains(classes, id, &ObjectClass::id);
+    });
+    return ids;
+}
 
 Scanned scanEntry(const Dataset& dataset, std::size_t index, Thoroughness thoroughness) {
     Scanned result;

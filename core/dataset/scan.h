@@ -20,7 +20,13 @@ struct Scanned {
     std::vector<FileProblem> remarks;
     /// The values in its class mask, if that was decoded.
     std::vector<int> maskIds;
+    /// EXIF's 1 to 8.
+    int orientation = 1;
 };
+
+/// Those of `ids` that are no class's, if the classes have ids at all.
+std::vector<int> unknownMaskIds(const ClassList& classes, std::vector<int> ids,
+                                std::optional<int> ignoreIndex);
 
 Scanned scanEntry(const Dataset& dataset, std::size_t index, Thoroughness thoroughness);
 

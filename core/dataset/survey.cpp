@@ -80,10 +80,8 @@ void narrowToChosenLabels(Survey& survey, const Path& labels) {
     const std::string suffix = isFolder(labels) ? "" : suffixOf(labels);
     const bool isConfig = suffix == ".yaml" || suffix == ".yml";
     std::erase_if(survey.labelFiles, [&](const std::string& file) {
-        const bool namesClasses = hasSuffix(file, {".names", "classes.txt"}) ||
-                                  baseNameOf(file) == "classes.txt" || file.contains("ImageSets/");
-        return isConfig ? !namesClasses && !hasSuffix(file, {".txt"})
-                        : !namesClasses && !hasSuffix(file, {".yaml", ".yml"});
+        return !namesClasses(file) && !file.contains("ImageSets/") &&
+               !(isConfig ? hasSuffix(file, {".txt"}) : hasSuffix(file, {".yaml", ".yml"}));
     });
     if (suffix == ".json" || isConfig) {
         survey.labelFiles.push_back(prefixOf(parentOf(labels), survey.dataset.root) +

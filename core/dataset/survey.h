@@ -68,5 +68,9 @@ void attachMasks(Survey& survey, const std::vector<std::string>& masks);
 
 /// Finds the YAML file, takes the classes from it, and lists the pictures of its splits.
 void readConfig(Survey& survey);
+/// Darknet and labelImg keep the names in a file of their own, one on each line. It is read only if
+/// nothing else has named the classes.
+bool namesClasses(const std::string& file);
+void readNamesFile(Survey& survey);
 
 } // namespace auglens

@@ -3,6 +3,7 @@
 #include "core/formats/json.h"
 #include "core/formats/library_args.h"
 #include "core/formats/python_calls.h"
+#include "core/formats/python_support.h"
 #include "core/formats/python_writer.h"
 #include "core/formats/yaml.h"
 #include "core/pipeline/edits.h"
@@ -94,19 +95,24 @@ std::string code(const Stage& stage) {
     const bool isClass = libraryOf(stage.type) == "albumentations" && python::isIdentifier(name) &&
                          name[0] >= 'A' && name[0] <= 'Z';
     // A user's own class is looked up in the library's registry, so its name stays a string.
-    return python::stageCall(
-        isClass ? "A." + name : fmt("A.{}[{}]", albumentationsRegistry, python::literal(name)),
-        stage, code, [&](const std::string& key, const Value& value) {
-            return argumentCode(stage, key, value);
-        });
+    return python::stageCall(isClass ? "A." + name
+                             : stage.type == python::flipType
+                                 ? std::string(shortName(name))
+                                 : fmt("A.{}[{}]", albumentationsRegistry, python::literal(name)),
+                             stage, code, [&](const std::string& key, const Value& value) {
+                                 return argumentCode(stage, key, value);
+                             });
 }
 
 std::string pythonFile(const Stage& root, const Pipeline& pipeline,
                        const std::vector<std::string>& ownNames) {
     const std::string transform = code(root);
-    return fmt("{}import albumentations as A\n{}\ntransform = {}\n",
+    return fmt("{}import os\nimport random\n\nimport albumentations as A\n{}import numpy as "
+               "np\n\n{}transform = {}\n\n{}",
                python::heading("Albumentations 2.0.8", pipeline, ownNames),
-               transform.contains("=cv2.") ? "import cv2\n" : "", transform);
+               transform.contains("=cv2.") ? "import cv2\n" : "",
+               python::flipClassFor(pipeline, "albumentations"), transform,
+               python::workerReseeding());
 }
 
 } // namespace
@@ -155,6 +161,13 @@ Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
         replaceMmposeContainers(stage);
         result.ownNames.append_range(python::functionsIn(stage.args));
         const bool isRoot = hasSoleStage && result.stages.size() == 1 && stage.type == composeType;
+        if (stage.type == python::flipType) {
+            graded.fidelity = syntax == Syntax::Python ? Fidelity::Exact : Fidelity::Impossible;
+            graded.note = syntax == Syntax::Python ? ""
+                                                   : "It needs a class of its own, which this "
+                                                     "format cannot hold. Export to a .py file.";
+            return;
+        }
         graded.note = isRoot ? "" : obstacleInsideAlbumentations(stage, syntax == Syntax::Python);
         if (!graded.note.empty()) {
             graded.fidelity = Fidelity::Impossible;
@@ -170,6 +183,13 @@ Export toAlbumentations(const Pipeline& pipeline, Syntax syntax) {
     if (hasSoleStage && root.stages[0].type == composeType)
         root = Stage(root.stages[0]);
 
+    result.notes.emplace_back(
+        syntax == Syntax::Python
+            ? "Loader workers would all repeat the same draws, so the file reseeds each one that "
+              "is forked. Where they are spawned, as on Windows and macOS, call its reseed() in "
+              "worker_init_fn."
+            : "Every loader worker copies the Compose's random state, and repeats the same draws "
+              "in every epoch. Reseed it in worker_init_fn, or export to a .py file, which does.");
     const Value document = Value::Map{{"__version__", "2.0.8"}, {"transform", serialised(root)}};
     result.text = syntax == Syntax::Python ? pythonFile(root, pipeline, result.ownNames)
                   : syntax == Syntax::Json ? toJson(document)

@@ -2,6 +2,7 @@
 
 #include "core/formats/albumentations_config.h"
 #include "core/formats/python_calls.h"
+#include "core/formats/python_support.h"
 #include "core/support/text.h"
 #include "core/transforms/albumentations/migration.h"
 #include "core/transforms/catalogue.h"
@@ -28,7 +29,8 @@ Value savedForm(const Value& call, bool isVersion1) {
     requireCall(call);
     const std::string type = isAlbumentationsCompose(call[classKey].text())
                                  ? "albumentations.Compose"
-                                 : typeOf(call[classKey].text());
+                             : isFlipCall(call) ? std::string(flipType)
+                                                : typeOf(call[classKey].text());
 
     const Transform* transform = findTransform(type);
     // A class that is gone can only be meant as version 1 had it.

@@ -81,6 +81,15 @@ Export exportPipeline(const Pipeline& pipeline, std::string_view format, Syntax 
     removeDisabled(active.stages);
     Export result = written(active, format, syntax, options);
     result.format = format;
+    // The toolboxes' configs have a loader; these two libraries leave it to the user's code.
+    if (format == "albumentations" || format == "torchvision")
+        for (const auto& [name, value] : active.input.map())
+            if (const Param* param = inputSchema().param(name);
+                param && value != param->initial &&
+                (name == "color" || name == "exif" || name == "ignore_index"))
+                result.notes.push_back(fmt("The file cannot hold the input's “{}: {}”; your loader "
+                                           "and loss must see to it.",
+                                           name, value.isText() ? value.text() : brief(value)));
     // What is checked is what will train, with the wrappers and the stages that we put in.
     std::vector<Problem> problems;
     if (result.written != active) {

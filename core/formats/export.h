@@ -24,6 +24,8 @@ struct Export {
     std::vector<ExportedStage> stages;
     /// One sentence for each error or impossible stage, naming the stage.
     std::vector<std::string> blockers;
+    /// What the user must know about the file as a whole.
+    std::vector<std::string> notes;
     std::string format;
     /// Classes and functions that the text names and the user must supply.
     std::vector<std::string> ownNames;

@@ -257,4 +257,22 @@ Imported importPipeline(const Path& file, const ImportOptions& options) {
     }
 }
 
+std::optional<Validation> validationIn(const Path& file, ImportOptions options) try {
+    if (syntaxOf(file) != Syntax::Python)
+        return std::nullopt;
+    const std::string source = readText(file, largestConfig);
+    const std::vector<std::string> names = pipelinesIn(source, file);
+    const auto validates = [](const std::string& name) {
+        const std::string word = lowered(name);
+        return !word.contains("train") && (word.contains("val") || word.contains("test"));
+    };
+    const auto found = std::ranges::find_if(names, validates);
+    if (found == names.end() || validates(options.select.empty() ? names[0] : options.select))
+        return std::nullopt;
+    options.select = *found;
+    return Validation{*found, importText(source, Syntax::Python, options, file).pipeline};
+} catch (const Error&) {
+    return std::nullopt; // opening that pipeline says why
+}
+
 } // namespace auglens

@@ -73,4 +73,13 @@ Imported importText(const std::string& text, Syntax syntax, const ImportOptions&
 /// The names of the pipelines in Python source, the default one first.
 std::vector<std::string> pipelinesIn(const std::string& source, const Path& file = {});
 
+/// The pipeline that a Python file validates with, beside the one that `options` selects.
+struct Validation {
+    std::string name;
+    Pipeline pipeline;
+};
+
+/// Unset if there is none that can be read, or the selected one is not for training.
+std::optional<Validation> validationIn(const Path& file, ImportOptions options);
+
 } // namespace auglens

@@ -31,7 +31,8 @@ bool isWrapper(const Stage& stage) {
 }
 
 bool isPreprocessor(const Stage& stage) {
-    return shortName(stage.type) == "DataPreprocessor";
+    const Transform* transform = findTransform(stage.type);
+    return transform && transform->schema.isPreprocessor;
 }
 
 void wrap(std::vector<Stage>& stages, const std::string& wrapper) {

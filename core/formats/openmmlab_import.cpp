@@ -1,6 +1,7 @@
 #include "core/formats/openmmlab_import.h"
 
 #include "core/formats/python_calls.h"
+#include "core/pipeline/input.h"
 #include "core/support/text.h"
 #include "core/transforms/catalogue.h"
 
@@ -115,9 +116,7 @@ Value::List unseenIn(const Value& config, const std::string& split) {
     const std::vector<Slot> slots = slotsOf(config, split);
     if (config.find("train_pipeline") && !slots.empty() &&
         !std::ranges::contains(slots, config["train_pipeline"], &Slot::stages))
-        lines.emplace_back(
-            "The variable “train_pipeline” is not what the data set reads, so it is not previewed. "
-            "Setting it in a child config changes nothing by itself.");
+        lines.emplace_back(unusedPipelineLine);
     return lines;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/formats/library_args.h"
 #include "core/formats/python_calls.h"
+#include "core/formats/python_support.h"
 #include "core/formats/python_writer.h"
 #include "core/pipeline/edits.h"
 #include "core/support/text.h"
@@ -28,7 +29,9 @@ std::string typeOf(std::string_view fullName) {
 
 Stage stageFrom(const Value& call) {
     python::requireCall(call);
-    Stage stage{.type = typeOf(call[classKey].text()), .line = call.line()};
+    Stage stage{.type = python::isFlipCall(call) ? std::string(python::flipType)
+                                                 : typeOf(call[classKey].text()),
+                .line = call.line()};
     const bool isOldCast = stage.type == "torchvision.ConvertImageDtype";
     if (isOldCast)
         stage.type = "torchvision.ToDtype";
@@ -61,13 +64,14 @@ Stage stageFrom(const Value& call) {
 std::string className(const Stage& stage) {
     const std::string_view library = libraryOf(stage.type);
     return library == "torchvision" ? fmt("v2.{}", shortName(stage.type))
-           : library == "__main__"  ? std::string(shortName(stage.type))
-                                    : stage.type;
+           : library == "__main__" || stage.type == python::flipType
+               ? std::string(shortName(stage.type))
+               : stage.type;
 }
 
 std::string obstacleTo(const Stage& stage) {
     const std::string_view library = libraryOf(stage.type);
-    if (library != "torchvision" && isLibraryPrefix(library))
+    if (library != "torchvision" && isLibraryPrefix(library) && stage.type != python::flipType)
         return fmt("torchvision has no counterpart to this {} stage. Disable or replace it.",
                    libraryTitle(library));
     if (holdsStages(stage) && stage.stages.empty())
@@ -174,8 +178,9 @@ Export toTorchvision(const Pipeline& pipeline, Syntax syntax) {
     result.text =
         fmt("{}import torch\nfrom torchvision import tv_tensors\nfrom torchvision.transforms "
             "import v2\n\n"
-            "transform = {}\n\n\n{}",
+            "{}transform = {}\n\n\n{}",
             python::heading("torchvision 0.28", pipeline, result.ownNames),
+            python::flipClassFor(pipeline, "torchvision"),
             code(hasRoot ? pipeline.stages[0]
                          : Stage{.type = std::string(composeType), .stages = pipeline.stages}),
             wrapper(pipeline));

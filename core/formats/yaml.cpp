@@ -187,4 +187,8 @@ std::string floatText(double number) {
     return text;
 }
 
+std::string toBase64(std::string_view bytes) {
+    return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
 } // namespace auglens

@@ -24,4 +24,7 @@ std::string toYamlLine(const Value& value);
 /// A float as Python and YAML both read it: "1.0", "1.0e-05". It must be finite.
 std::string floatText(double number);
 
+/// As YAML writes binary data, and a page does.
+std::string toBase64(std::string_view bytes);
+
 } // namespace auglens

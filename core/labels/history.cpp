@@ -8,6 +8,15 @@ namespace auglens {
 
 using Kind = ObjectEvent::Kind;
 
+std::string_view causeOf(Kind drop) {
+    constexpr std::array causes{
+        "outside",       "no area",        "under a hole",       "shattered",
+        "past the edge", "centre outside", "too little visible", "too small",
+        "too narrow",    "too low",        "too elongated"};
+    static_assert(causes.size() == static_cast<std::size_t>(Kind::Clipped));
+    return causes.at(static_cast<std::size_t>(drop));
+}
+
 std::string reasonOf(const ObjectEvent& event) {
     // Rounded down, or 29.6% would seem to meet a threshold of 30%.
     const double percent = std::floor(100 * event.value + 1e-6);

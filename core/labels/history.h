@@ -48,6 +48,8 @@ struct ObjectEvent {
 };
 using History = std::vector<ObjectEvent>;
 
+/// Why a box is dropped, without the numbers: "too little visible".
+std::string_view causeOf(ObjectEvent::Kind drop);
 /// "18% visible, threshold 30%".
 std::string reasonOf(const ObjectEvent& event);
 

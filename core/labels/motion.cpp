@@ -290,7 +290,8 @@ void moveObjects(Objects& objects, const Motion& motion, History& history) {
             object.box.area() >= notableGrowth * zoomedArea)
             history.push_back(
                 {Kind::Grew, object.source, object.piece, object.box.area() / zoomedArea});
-        for (const auto [left, right] : objects.classOf(object).flipPairs)
+        for (const auto [left, right] :
+             motion.pairs ? *motion.pairs : objects.classOf(object).flipPairs)
             if (motion.swapsPairs && std::max(left, right) < std::ssize(object.keypoints))
                 std::swap(object.keypoints[left], object.keypoints[right]);
         if (!object.isLost && !motion.swapsPairs && determinant < 0 &&

@@ -50,6 +50,8 @@ struct Motion {
     bool clampsOutlines = false;
     /// Left and right keypoints change slots.
     bool swapsPairs = false;
+    /// Which those are, if not their class's.
+    std::optional<std::vector<IndexPair>> pairs;
 
     static Motion of(const Op& op, const ImageInfo& before);
 };

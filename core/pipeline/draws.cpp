@@ -49,7 +49,7 @@ double Draws::seeded(std::string_view name, int index) const {
 
 double Draws::quantile(std::string_view name, int index) {
     if (isHeld(name))
-        return quantileAt(m_steering.heldEnd);
+        return std::min(m_steering.heldAt, lastQuantile);
     if (m_steering.tape) {
         if (m_tapePosition == m_steering.tape->size())
             throw std::invalid_argument(fmt("the library made no draw for “{}”", name));
@@ -60,6 +60,8 @@ double Draws::quantile(std::string_view name, int index) {
         return drawn;
     if (m_steering.sweep->end)
         return quantileAt(*m_steering.sweep->end);
+    if (m_steering.sweep->onlyEnds)
+        return quantileAt(drawn < 0.5 ? End::Low : End::High);
     return std::clamp(3 * drawn - 1, 0.0, lastQuantile);
 }
 

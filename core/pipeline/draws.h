@@ -19,13 +19,15 @@ struct Sweep {
     std::optional<bool> gates;
     /// If unset, each draw takes either end or a value between.
     std::optional<End> end;
+    /// Leaves those values between out.
+    bool onlyEnds = false;
 };
 
 /// What overrides a stage's seeded draws, strongest first.
 struct Steering {
-    /// Draws that stay at one end of their range, because the user is holding its handle.
+    /// Draws that stay at one place in their range, from 0 for its low end to 1.
     std::span<const std::string> held;
-    End heldEnd = End::Low;
+    double heldAt = 0;
     /// Pinned or replayed values, by name.
     const Value* fixed = nullptr;
     /// The real library's random calls as quantiles, in its order. A transform therefore asks for

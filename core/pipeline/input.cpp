@@ -23,18 +23,6 @@ std::string labelsFault(const Value& value) {
     return fmt("must be a list out of boxes, masks and keypoints, not {}", brief(value));
 }
 
-std::string pairsFault(const Value& value) {
-    const auto isIndex = [](const Value& index) {
-        return index.isWhole() && index.number() >= 0 && index.number() < 1e6;
-    };
-    const auto isPair = [&](const Value& pair) {
-        return pair.list().size() == 2 && std::ranges::all_of(pair.list(), isIndex);
-    };
-    if (value.isList() && std::ranges::all_of(value.list(), isPair))
-        return {};
-    return fmt("must be pairs of keypoint numbers, such as [[1, 2], [3, 4]], not {}", brief(value));
-}
-
 Param oldPoseSize(const std::string& name, const Value& initial) {
     return {.name = name,
             .kind = Param::Kind::Numbers,
@@ -49,6 +37,26 @@ Param oldPoseSize(const std::string& name, const Value& initial) {
 }
 
 } // namespace
+
+std::string pairsFault(const Value& value) {
+    const auto isIndex = [](const Value& index) {
+        return index.isWhole() && index.number() >= 0 && index.number() < 1e6;
+    };
+    const auto isPair = [&](const Value& pair) {
+        return pair.list().size() == 2 && std::ranges::all_of(pair.list(), isIndex);
+    };
+    if (value.isList() && std::ranges::all_of(value.list(), isPair))
+        return {};
+    return fmt("must be pairs of keypoint numbers, such as [[1, 2], [3, 4]], not {}", brief(value));
+}
+
+std::vector<IndexPair> pairsIn(const Value& value) {
+    std::vector<IndexPair> pairs;
+    for (const Value& pair : value.list())
+        pairs.push_back({static_cast<int>(pair.list()[0].integer()),
+                         static_cast<int>(pair.list()[1].integer())});
+    return pairs;
+}
 
 const Schema& inputSchema() {
     using Kind = Param::Kind;
@@ -114,12 +122,8 @@ InputSpec InputSpec::from(const Value& input) {
             if (const std::optional<Target> target = labelNamed(name))
                 spec.labels->push_back(*target);
     }
-    if (!args["flip_pairs"].isNull()) {
-        spec.flipPairs.emplace();
-        for (const Value& pair : args["flip_pairs"].list())
-            spec.flipPairs->push_back({static_cast<int>(pair.list()[0].integer()),
-                                       static_cast<int>(pair.list()[1].integer())});
-    }
+    if (!args["flip_pairs"].isNull())
+        spec.flipPairs = pairsIn(args["flip_pairs"]);
     spec.ignoreIndex =
         args["ignore_index"].isNull() ? std::nullopt : std::optional(args.whole("ignore_index"));
     for (const auto& [name, size] :

@@ -9,6 +9,11 @@
 
 namespace auglens {
 
+template <class... Kinds>
+bool isAnyOf(const Op& op) {
+    return (std::holds_alternative<Kinds>(op) || ...);
+}
+
 /// The ops of one raster, from its input onwards.
 struct Lane {
     Image input;
@@ -77,6 +82,13 @@ struct Plan {
 
     /// Null if there is no such stage.
     const Step* step(std::string_view id) const;
+    /// The ops of a lane between two points.
+    std::span<const Op> opsBetween(const Snapshot& from, const Snapshot& to, int lane = 0) const;
+    /// The last point before the stages that only normalise and pack, which leave the picture as
+    /// it looks.
+    const Snapshot& lastPicture() const;
+    /// The sample as it came, with its pixels.
+    Sample input() const;
     /// The history as lines, for each object that has any.
     std::map<ObjectKey, std::vector<std::string>> histories() const;
     /// The step that failed or dropped the sample; null if the run reached its end.

@@ -128,7 +128,7 @@ Steering PlanBuilder::steeringFor(std::size_t index) const {
     Steering steering{.sweep = m_options.sweep};
     if (m_options.hold && m_options.hold->stage == stage.id) {
         steering.held = m_options.hold->draws;
-        steering.heldEnd = m_options.hold->end;
+        steering.heldAt = m_options.hold->at;
     }
     if (const auto found = m_options.replay.find(stage.id); found != m_options.replay.end()) {
         const StageReplay& replay = found->second;

@@ -13,4 +13,11 @@ Plan Planner::plan(const Sample& sample, const std::string& name,
     return PlanBuilder(*this, sample, name, options).build();
 }
 
+bool Planner::readsMasks() const {
+    return m_input.mayPass(Target::Mask) &&
+           std::ranges::any_of(m_stages, [](const ResolvedStage& each) {
+               return each.enabled && each.transform && each.transform->schema.readsMasks;
+           });
+}
+
 } // namespace auglens

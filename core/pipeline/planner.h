@@ -9,11 +9,12 @@
 
 namespace auglens {
 
-/// Makes one stage run whatever the draws say, and keeps some of its draws at one end.
+/// Makes one stage run whatever the draws say, and keeps some of its draws still.
 struct Hold {
     std::string stage;
     std::vector<std::string> draws;
-    End end = End::Low;
+    /// From 0 for the low end of their range to 1.
+    double at = 0;
     bool operator==(const Hold&) const = default;
 };
 
@@ -54,6 +55,9 @@ public:
 
     /// Needs no pixels. A stage that fails ends the plan; nothing is thrown.
     Plan plan(const Sample& sample, const std::string& name, const PlanOptions& options = {}) const;
+
+    /// Whether a stage that can run looks at masks or outlines to place or to filter.
+    bool readsMasks() const;
 
     const Pipeline& pipeline() const { return m_pipeline; }
     const InputSpec& input() const { return m_input; }

@@ -17,6 +17,16 @@ inline std::string_view nameOf(Severity severity) {
     return std::array{"error", "warning", "note"}[static_cast<int>(severity)];
 }
 
+/// An edit that puts a problem right.
+struct Fix {
+    /// "Set fill_mask to 255".
+    std::string title;
+    /// Throws Error if the pipeline no longer has the stages that it names.
+    std::function<void(Pipeline&)> apply;
+
+    bool operator==(const Fix& other) const { return title == other.title; }
+};
+
 struct Problem {
     Severity severity = Severity::Error;
     /// A stable name, listed in docs/checks.md.
@@ -24,8 +34,12 @@ struct Problem {
     std::string message;
     /// The stage's id; empty for the pipeline as a whole.
     std::string stage;
-    /// What to put in the stage's place, if that is known.
-    std::optional<Stage> fix;
+    std::optional<Fix> fix;
+    /// An image that shows it, if a data set is known, and an epoch in which it does.
+    std::string item;
+    std::optional<std::int64_t> epoch;
+    /// All images that meet it, where their sizes tell.
+    std::vector<std::string> files;
 
     bool operator==(const Problem&) const = default;
 };

@@ -139,6 +139,10 @@ struct Schema {
     std::string holds;
     /// It brings in other samples.
     bool mixes = false;
+    /// It looks at masks or outlines, so planning needs them.
+    bool readsMasks = false;
+    /// It is the model's, and pads each batch to one size.
+    bool isPreprocessor = false;
     /// Arguments beyond `params` are for training alone, and are kept unread.
     bool keepsOtherArguments = false;
 

@@ -26,12 +26,6 @@ void StageContext::plan() {
             fmt("The preview shows this on a tensor. If the loader gives a Pillow image: {}. Put "
                 "ToImage first to make the two the same.",
                 schema().onPillow));
-    if (!scope.wrapper.empty() && schema().family == "Colour" && image().order == ColorOrder::Bgr &&
-        image().channels == 3)
-        report(Severity::Note, "bgr-as-rgb",
-               fmt("{} hands over BGR pixels, which Albumentations takes for RGB, so hues and "
-                   "greys come out differently. The preview does the same.",
-                   scope.wrapper));
     if (schema().movesPixels() && !scope.wrapper.empty())
         reportLabelsLeftBehind();
     else if (schema().movesPixels() && scope.labelsFollow)
@@ -100,15 +94,6 @@ void StageContext::reportUndeclaredLabels() {
 
 const ObjectsPtr& StageContext::objects() const {
     return m_builder.m_objects;
-}
-
-bool StageContext::mayPass(Target label) const {
-    const auto& passed = m_builder.m_planner.input().labels;
-    return !passed || std::ranges::contains(*passed, label);
-}
-
-bool StageContext::surelyPasses(Target label) const {
-    return m_builder.m_planner.input().labels && mayPass(label);
 }
 
 void StageContext::filterLabels(const LabelRules& rules) {

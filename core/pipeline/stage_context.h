@@ -68,10 +68,8 @@ public:
 
     /// Null if the sample has none.
     const ObjectsPtr& objects() const;
-    /// False if the input lists the labels that training passes, and this is not among them.
-    bool mayPass(Target label) const;
-    /// True only if the input lists it.
-    bool surelyPasses(Target label) const;
+    bool mayPass(Target label) const { return input().mayPass(label); }
+    bool surelyPasses(Target label) const { return input().surelyPasses(label); }
     void filterLabels(const LabelRules& rules);
     /// Emits an op for the raster of the objects' masks, if there is one and labels follow.
     void applyToInstances(const Op& op);

@@ -39,25 +39,37 @@ void Trace::inherit(const Trace& previous) {
     }
 }
 
+void Trace::compute(std::size_t lane, std::size_t from, std::size_t to) {
+    const std::span<const Op> part = std::span(m_plan->lanes[lane].ops).first(to).subspan(from);
+    const auto started = std::chrono::steady_clock::now();
+    const Image image = runOps(*m_backend, m_results[lane].at(from).image, part);
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - started;
+    m_results[lane].at(to) = {image, {taken.count(), !hasKernels(*m_backend, part)}};
+}
+
 bool Trace::runTo(const Snapshot& point, const std::stop_token& stop) {
     for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
-        const std::span<const Op> ops = m_plan->lanes[lane].ops;
-        auto from = m_results[lane].begin();
-        for (; from->first < point.opCounts[lane]; ++from) {
-            auto& [count, result] = *std::next(from);
+        for (auto from = m_results[lane].begin(); from->first < point.opCounts[lane]; ++from) {
+            const auto& [count, result] = *std::next(from);
             if (!result.image.isNull())
                 continue;
             if (stop.stop_requested())
                 return false;
-            const std::span<const Op> part = ops.subspan(from->first, count - from->first);
-            const auto started = std::chrono::steady_clock::now();
-            result.image = runOps(*m_backend, from->second.image, part);
-            const std::chrono::duration<double, std::milli> taken =
-                std::chrono::steady_clock::now() - started;
-            result.cost = {taken.count(), !hasKernels(*m_backend, part)};
+            compute(lane, from->first, count);
         }
     }
     return true;
+}
+
+void Trace::skipTo(const Snapshot& point) {
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
+        auto from = m_results[lane].find(point.opCounts[lane]);
+        while (from->second.image.isNull() && from->first > 0)
+            --from;
+        if (!from->second.image.isNull() && from->first < point.opCounts[lane])
+            compute(lane, from->first, point.opCounts[lane]);
+    }
 }
 
 Image Trace::imageAt(const Snapshot& point, int lane) const {

@@ -18,6 +18,9 @@ public:
     bool runTo(const Snapshot& point, const std::stop_token& stop = {});
     bool runAll(const std::stop_token& stop = {}) { return runTo(*plan().end, stop); }
 
+    /// Computes that point alone, fusing the stages since the last one that is known.
+    void skipTo(const Snapshot& point);
+
     const Plan& plan() const { return *m_plan; }
     std::string device() const { return m_backend->name(); }
 
@@ -39,6 +42,7 @@ private:
     };
 
     void inherit(const Trace& previous);
+    void compute(std::size_t lane, std::size_t from, std::size_t to);
 
     std::shared_ptr<const Plan> m_plan;
     std::shared_ptr<const Backend> m_backend;

@@ -25,6 +25,11 @@ Image displayPixels(const Image& image) {
     return cpuBackend()->runOne(image, ops);
 }
 
+Image channelOf(const Image& display, int channel) {
+    const Op pick = op::Channels{{channel}};
+    return channel < display.info().channels ? cpuBackend()->runOne(display, {&pick, 1}) : display;
+}
+
 Image reduced(const Image& display, int width, int height) {
     // Halving is OpenCV's fastest average, and hides most of what sampling alone would alias.
     std::vector<Op> ops;

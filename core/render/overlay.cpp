@@ -31,8 +31,7 @@ std::uint32_t colourOfMaskId(const ClassList& classes, int id, std::optional<int
     if (id == ignoreIndex)
         return present | ignoredColour;
     const ObjectClass* named = classWithId(classes, id);
-    const std::string name = named ? lowered(named->name) : "background";
-    if (id == 0 && (name.contains("background") || name.starts_with("unlabel") || name == "0"))
+    if (id == 0 && (!named || named->isBackground() || named->name == "0"))
         return 0;
     return present | colourOfClass(named ? named - classes.data() : id);
 }

@@ -37,8 +37,11 @@ BatchTensor stack(const std::string& key, const std::vector<std::string>& names,
                             key, formOf(contents[0]), names[0], formOf(contents[i]), names[i]));
 
     const ImageInfo& info = std::get<Raster>(contents[0]).info;
-    HostArray array{info.shape(), info.dtype, allocateBuffer(info.byteCount() * contents.size())};
+    HostArray array{info.shape(), info.dtype};
     array.shape.insert(array.shape.begin(), static_cast<std::int64_t>(contents.size()));
+    if (std::get<Raster>(contents[0]).pixels.isNull()) // a plan's samples give the form alone
+        return {array.shape, array.dtype, cpuBackend()->name()};
+    array.data = allocateBuffer(array.byteCount());
     for (std::size_t i = 0; i < contents.size(); ++i)
         std::memcpy(array.data.get() + i * info.byteCount(),
                     std::get<Raster>(contents[i]).pixels.contiguous().data(), info.byteCount());

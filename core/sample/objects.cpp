@@ -43,6 +43,12 @@ std::vector<IndexPair> flipPairsByName(const std::vector<std::string>& names) {
     return pairs;
 }
 
+bool ObjectClass::isBackground() const {
+    const std::string word = lowered(name);
+    return word.contains("background") || word.starts_with("unlabel") || word == "void" ||
+           word == "bg";
+}
+
 bool Objects::hasKeypoints() const {
     return std::ranges::any_of(list,
                                [](const Object& object) { return !object.keypoints.empty(); });

@@ -56,6 +56,9 @@ struct ObjectClass {
     std::vector<IndexPair> flipPairs;
     /// It is from a YOLO data set that has no “flip_idx”, whatever the names suggest.
     bool lacksFlipIndices = false;
+
+    /// By its name.
+    bool isBackground() const;
 };
 using ClassList = std::vector<ObjectClass>;
 

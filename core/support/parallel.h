@@ -22,4 +22,12 @@ void forEachInParallel(std::size_t count, const Work& work) {
     drain();
 }
 
+/// Up to `most` of the numbers 0 to count - 1, evenly spaced.
+inline std::vector<std::size_t> spreadOver(std::size_t count, std::size_t most) {
+    std::vector<std::size_t> chosen(std::min(count, most));
+    for (std::size_t pick = 0; pick < chosen.size(); ++pick)
+        chosen[pick] = pick * count / chosen.size();
+    return chosen;
+}
+
 } // namespace auglens

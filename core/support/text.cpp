@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <ranges>
 
@@ -97,6 +98,22 @@ std::string LineCounter::placeOf(std::size_t offset) {
 
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string percentText(double share) {
+    if (share > 0 && share < 1e-4)
+        return "<0.01%";
+    return fmt("{:.{}g}%", share < 1 ? std::min(100 * share, 99.9) : 100 * share,
+               share < 0.1 ? 2 : 3);
+}
+
+std::string progressText(std::int64_t done, std::int64_t all, std::chrono::duration<double> taken) {
+    const double seconds = taken.count() * static_cast<double>(all - done) /
+                           static_cast<double>(std::max<std::int64_t>(1, done));
+    return fmt("{} of {}, {} left", done, all,
+               seconds < 90     ? fmt("{:.0f} s", std::ceil(seconds))
+               : seconds < 5400 ? fmt("{:.0f} min", seconds / 60)
+                                : fmt("{:.1f} h", seconds / 3600));
 }
 
 std::string formatBytes(std::uint64_t bytes) {

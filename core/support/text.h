@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <format>
 #include <string>
@@ -43,6 +44,10 @@ private:
 
 /// "1 image", "2 images".
 std::string counted(std::size_t count, std::string_view noun);
+/// "37.5%", "0.02%"; only all is "100%", and only none "0%".
+std::string percentText(double share);
+/// "120 of 5000, 3 min left".
+std::string progressText(std::int64_t done, std::int64_t all, std::chrono::duration<double> taken);
 /// "512 B", "1.5 MiB".
 std::string formatBytes(std::uint64_t bytes);
 

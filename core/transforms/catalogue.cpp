@@ -71,7 +71,8 @@ const std::vector<Transform>& catalogue() {
                                   openmmlab::classification,
                                   openmmlab::policies,
                                   ultralytics::steps,
-                                  own::conversions})
+                                  own::conversions,
+                                  own::flips})
             all.append_range(family());
         return all;
     }();

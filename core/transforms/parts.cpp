@@ -38,6 +38,14 @@ Param wholeNumber(std::string name, int initial, Range slider, std::string help)
     return param;
 }
 
+Param probability(double initial) {
+    return {.name = "p",
+            .initial = initial,
+            .limits = {0, 1},
+            .draws = {std::string(appliedDraw)},
+            .help = "The probability that this stage runs. Inside a OneOf it is a weight."};
+}
+
 Param optional(Param param) {
     param.nullable = true;
     param.whenSet = std::exchange(param.initial, {});
@@ -47,6 +55,11 @@ Param optional(Param param) {
 Param required(Param param) {
     param.required = true;
     return param;
+}
+
+Transform readingMasks(Transform transform) {
+    transform.schema.readsMasks = true;
+    return transform;
 }
 
 Param plainRange(std::string name, Value initial, Range limits, std::string draw,

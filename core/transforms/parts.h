@@ -19,9 +19,13 @@ Param plainNumber(std::string name, Value initial, Range limits, std::string hel
                   std::optional<Range> slider = {});
 /// The same in whole numbers, with no upper limit.
 Param wholeNumber(std::string name, int initial, Range slider, std::string help);
+/// The argument “p”.
+Param probability(double initial);
 /// Null by default, and `param.initial` when it is switched on.
 Param optional(Param param);
 Param required(Param param);
+/// For a transform that looks at masks or outlines.
+Transform readingMasks(Transform transform);
 /// An ordered pair within `limits`, which the slider spans.
 Param plainRange(std::string name, Value initial, Range limits, std::string draw, std::string help);
 /// The same in whole numbers, with no upper limit.

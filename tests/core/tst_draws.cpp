@@ -65,8 +65,8 @@ private Q_SLOTS:
         const char* yaml = "{type: OneOf, p: 0, stages: [{type: Blur, p: 1}, {type: Affine, p: 0, "
                            "rotate: [-5, 20], pin: {rotate: 1}}]}";
         QCOMPARE(planOf(yaml).step("Affine")->outcome, Outcome::Skipped);
-        const Plan held = planOf(
-            yaml, sampleOf(), {.pins = Pins::Use, .hold = Hold{"Affine", {"rotate"}, End::High}});
+        const Plan held =
+            planOf(yaml, sampleOf(), {.pins = Pins::Use, .hold = Hold{"Affine", {"rotate"}, 1}});
         QCOMPARE(held.step("Affine")->draws["rotate"].number(), 20.0);
         QCOMPARE(held.step("Blur")->outcome, Outcome::Skipped);
     }

@@ -21,6 +21,10 @@
 
 namespace auglens::test {
 
+inline Path preset(const std::string& name) {
+    return presetsFolder() / (name + ".auglens.yaml");
+}
+
 /// Lets the window work for what is left of a 60th of a second.
 inline void restUntilNextFrame(const QElapsedTimer& clock) {
     QEventLoop loop;

@@ -27,10 +27,6 @@ using ui::RangeSlider;
 
 namespace {
 
-Path preset(const char* name) {
-    return presetsFolder() / (std::string(name) + ".auglens.yaml");
-}
-
 void drag(RangeSlider& slider, double from, std::initializer_list<double> through) {
     QTest::mousePress(&slider, Qt::LeftButton, {}, slider.pointOf(from));
     for (const double value : through)
@@ -328,7 +324,7 @@ private Q_SLOTS:
         }
         QVERIFY(app.pipeline().stages[0].args["fill"] == Value(114));
         QCOMPARE(app.pipeline().stages[1].stages.size(), 3U);
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, app.find<QAbstractButton>("fix"));
+        VERIFY_CONTAINS(app.find<QAbstractButton>("fix").text().toStdString(), "Add Resize");
 
         ui::ExportDialog dialog(nullptr, app.window->session().document(), {}, nullptr);
         const auto* changes = dialog.findChild<QListWidget*>("changes");

@@ -149,10 +149,9 @@ int ExportDialog::likeliestFormat() const {
         if (const auto found =
                 std::ranges::find(formats, libraryOf(each.stage->type), &Format::name);
             each.enabled && found != formats.end())
-            likeliest =
-                found->name.starts_with("mm") && shortName(each.stage->type) == "DataPreprocessor"
-                    ? found - formats.begin()
-                    : std::max(likeliest, found - formats.begin());
+            likeliest = each.transform && each.transform->schema.isPreprocessor
+                            ? found - formats.begin()
+                            : std::max(likeliest, found - formats.begin());
     return static_cast<int>(likeliest);
 }
 
@@ -191,6 +190,9 @@ void ExportDialog::showFormat() {
                 qt(fmt("{} ({}): {}", stage.id, nameOf(stage.fidelity), stage.note)), m_notes);
     if (m_notes->count() == 0)
         m_notes->addItem(qt(fmt("{}, all exact.", counted(m_export.stages.size(), "stage"))));
+    for (const std::string& note : m_export.notes)
+        if (m_export.blockers.empty())
+            new QListWidgetItem(iconOf(Severity::Note), qt(note), m_notes);
     fitNotes();
 }
 

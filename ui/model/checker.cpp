@@ -1,6 +1,7 @@
 #include "ui/model/checker.h"
 
 #include "core/checks/representatives.h"
+#include "core/checks/review.h"
 #include "ui/widgets/parts.h"
 
 namespace auglens::ui {
@@ -31,7 +32,8 @@ void Checker::followFrame(const Frame& frame) {
         return;
     m_shown.reset();
     if (const Plan* plan = frame.plan()) {
-        m_shown = {plan->sampleName, plan->start->sample};
+        m_shown = checkInputOf(*m_session.dataset(), frame.imageIndex, plan->input(),
+                               m_scanned ? (*m_scanned)[frame.imageIndex].orientation : 1);
         if (m_unreadable.erase(frame.imageIndex) > 0)
             Q_EMIT unreadableChanged();
     }
@@ -63,10 +65,14 @@ void Checker::scan() {
                                          scanDataset(*dataset, Thoroughness::Headers, job.stop));
         job.deliver([this, scanned, found = representatives(*dataset, *scanned, input, job.stop)] {
             m_representatives = found;
+            const bool wasScanned =
+                std::exchange(m_scanned, m_scanned ? m_scanned : scanned) != nullptr;
+            if (m_shown) // it may have been shown before its header was read
+                m_shown->orientation =
+                    (*scanned)[m_session.dataset()->indexOf(m_shown->name)].orientation;
             check();
-            if (m_scanned)
+            if (wasScanned)
                 return;
-            m_scanned = scanned;
             for (std::size_t index = 0; index < scanned->size(); ++index)
                 if (const std::string& cause = (*scanned)[index].problem; !cause.empty())
                     m_unreadable.emplace(index, qt(cause));
@@ -92,8 +98,10 @@ void Checker::scanMasks() {
 
 void Checker::check() {
     m_checkJob.start([this, planner = m_session.document().planner(),
-                      tried = inputs()](const LatestJob::Context& job) {
-        job.deliver([this, found = checkPipeline(*planner, tried, job.stop)] {
+                      evidence = Evidence{inputs(), m_session.dataset(), m_scanned,
+                                          m_session.document().origin().validation}](
+                         const LatestJob::Context& job) {
+        job.deliver([this, found = reviewPipeline(*planner, evidence, job.stop)] {
             if (std::exchange(m_problems, found) != found)
                 Q_EMIT problemsChanged();
         });

@@ -48,10 +48,12 @@ void Document::replace(Pipeline pipeline, Origin origin) {
     Q_EMIT stateChanged();
 }
 
-void Document::follow(Pipeline pipeline, bool hasComments) {
-    m_origin.hasComments = hasComments;
-    m_opened = pipeline;
-    m_history.push(new Swap(*this, "Reload", std::move(pipeline), -1));
+void Document::follow(Imported imported, std::optional<Validation> validation) {
+    m_origin.hasComments = imported.isNative && imported.hasComments;
+    m_origin.parent = std::move(imported.parent);
+    m_origin.validation = std::move(validation);
+    m_opened = imported.pipeline;
+    m_history.push(new Swap(*this, "Reload", std::move(imported.pipeline), -1));
     m_history.setClean();
 }
 

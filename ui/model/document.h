@@ -23,6 +23,7 @@ public:
         bool hasComments = false;
         /// The OpenMMLab config that an export can inherit from.
         std::optional<ParentConfig> parent;
+        std::optional<Validation> validation;
     };
 
     Document();
@@ -38,7 +39,7 @@ public:
 
     void replace(Pipeline pipeline, Origin origin);
     /// Takes over what its file now says, as a step that can be undone.
-    void follow(Pipeline pipeline, bool hasComments);
+    void follow(Imported imported, std::optional<Validation> validation);
     /// Throws Error, leaving file and document as they were.
     void saveTo(const Path& file);
 

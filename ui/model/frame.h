@@ -18,6 +18,8 @@ struct Frame {
     std::string viewed;
     std::optional<Hold> hold;
     OverlayOptions shown;
+    std::int64_t epoch = 0;
+    std::optional<int> channel;
 
     /// Unset if the image could not be read or the device failed; `error` then says why.
     std::optional<Trace> trace;

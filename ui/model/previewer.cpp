@@ -1,7 +1,6 @@
 #include "ui/model/previewer.h"
 
 #include "core/backends/devices.h"
-#include "core/dataset/partners.h"
 #include "core/render/display.h"
 #include "core/support/text.h"
 #include "ui/widgets/overlay_painter.h"
@@ -21,22 +20,20 @@ public:
               const InputSpec& input) {
         if (dataset == m_dataset && index == m_index && input == m_input)
             return;
-        if (dataset != m_dataset || input != m_input)
-            m_partners = partnersIn(*dataset, input);
         m_dataset.reset();
         m_faults.clear();
         m_sample = dataset->load(index, input, &m_faults);
         std::tie(m_dataset, m_index, m_input) = std::tie(dataset, index, input);
     }
 
-    void renderViewed(Frame& frame, const std::string& device) {
+    void renderViewed(Frame& frame, const std::string& device, const Partners& partners) {
         if (device != m_device) {
             m_backend = openDevice(device);
             m_device = device;
         }
-        Plan plan =
-            frame.planner->plan(m_sample, m_dataset->entries[m_index].name,
-                                {.pins = Pins::Use, .hold = frame.hold, .partners = m_partners});
+        Plan plan = frame.planner->plan(
+            m_sample, m_dataset->entries[m_index].name,
+            {.epoch = frame.epoch, .pins = Pins::Use, .hold = frame.hold, .partners = partners});
         Trace& trace = frame.trace.emplace(std::move(plan), m_backend, m_last ? &*m_last : nullptr);
         trace.runTo(frame.viewedPoint());
         m_last = trace;
@@ -45,7 +42,7 @@ public:
         if (!isSame(viewed, m_viewed))
             m_display = displayPixels(viewed);
         m_viewed = viewed;
-        frame.display = m_display;
+        frame.display = frame.channel ? channelOf(m_display, *frame.channel) : m_display;
         frame.overlay = std::make_shared<const Overlay>(
             overlayAt(trace, frame.viewedPoint(), frame.shown, m_input.ignoreIndex, largestTint));
         frame.labelFaults = m_faults;
@@ -75,16 +72,11 @@ public:
                 entry = {source, toQImage(thumbnail(display, box.width(), box.height()))};
             }
             const auto [slot, isNew] = frame.thumbnails.try_emplace(&point, entry.picture);
-            if (QImage& picture = slot->second; isNew && point.objects && !stop.stop_requested()) {
-                picture.convertTo(QImage::Format_ARGB32_Premultiplied);
-                QPainter painter(&picture);
-                const QSizeF size(point.image.width, point.image.height);
-                paintOverlay(painter,
-                             overlayAt(trace, point, frame.shown, m_input.ignoreIndex, box.width()),
-                             QTransform::fromScale(picture.width() / size.width(),
-                                                   picture.height() / size.height()),
-                             size, Detail::Thumbnail);
-            }
+            if (isNew && point.objects && !stop.stop_requested())
+                slot->second = withOverlay(
+                    slot->second,
+                    overlayAt(trace, point, frame.shown, m_input.ignoreIndex, box.width()),
+                    QSizeF(point.image.width, point.image.height));
         };
         make(*trace.plan().start);
         for (const Step& step : trace.plan().steps)
@@ -114,7 +106,6 @@ private:
     std::size_t m_index = 0;
     InputSpec m_input;
     Sample m_sample;
-    Partners m_partners;
     std::vector<std::string> m_faults;
     std::string m_device;
     std::shared_ptr<const Backend> m_backend;
@@ -142,9 +133,15 @@ Previewer::~Previewer() = default;
 void Previewer::request(LatestJob::Earlier earlier) {
     if (!m_session.dataset())
         return;
-    const Frame asked{m_session.document().planner(), m_session.imageIndex(), m_session.selected(),
-                      m_session.hold(), m_session.overlay()};
+    const Frame asked{m_session.document().planner(),
+                      m_session.imageIndex(),
+                      m_session.selected(),
+                      m_session.hold(),
+                      m_session.overlay(),
+                      m_session.epoch(),
+                      m_session.channel()};
     const auto work = [this, asked, dataset = m_session.dataset(), device = m_session.device(),
+                       partners = m_session.samples(),
                        size = thumbnailSize *
                               qApp->devicePixelRatio()](const LatestJob::Context& job) {
         Frame frame = asked;
@@ -158,7 +155,7 @@ void Previewer::request(LatestJob::Earlier earlier) {
         try {
             m_renderer->load(dataset, frame.imageIndex, frame.planner->input());
             isLoaded = true;
-            m_renderer->renderViewed(frame, device);
+            m_renderer->renderViewed(frame, device, partners);
             publish();
             if (!frame.trace || !m_renderer->renderRest(frame, *frame.trace, size, job.stop))
                 return;

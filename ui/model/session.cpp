@@ -1,5 +1,7 @@
 #include "ui/model/session.h"
 
+#include "core/dataset/partners.h"
+
 #include <algorithm>
 
 namespace auglens::ui {
@@ -30,6 +32,7 @@ void Session::selectFirstTunable() {
 void Session::setDataset(std::shared_ptr<const Dataset> dataset, std::size_t index) {
     m_dataset = std::move(dataset);
     m_imageIndex = index;
+    m_samples = {};
     Q_EMIT datasetChanged();
     Q_EMIT imageChanged();
 }
@@ -39,10 +42,45 @@ void Session::setImageIndex(std::size_t index) {
         Q_EMIT imageChanged();
 }
 
+void Session::setEpoch(std::int64_t epoch) {
+    if (std::exchange(m_epoch, epoch) != epoch)
+        Q_EMIT imageChanged();
+}
+
+Partners Session::samples() {
+    const InputSpec& input = m_document.planner()->input();
+    if (m_dataset && (m_samples.count == 0 || input != m_samplesInput)) {
+        m_samplesInput = input;
+        // A job may outlast the data set's time in the window.
+        m_samples = {m_dataset->entries.size(),
+                     [dataset = m_dataset, load = partnersIn(*m_dataset, input).load](
+                         std::size_t index) { return load(index); }};
+    }
+    return m_samples;
+}
+
+void Session::open(Example example, const std::string& stage) {
+    Q_EMIT opened();
+    setImageIndex(example.entry);
+    setEpoch(example.epoch);
+    findStage(pipeline(), stage) ? select(stage) : selectPosition(maxStages);
+}
+
+void Session::setArgument(const std::string& name) {
+    if (std::exchange(m_argument, name) != name)
+        Q_EMIT argumentChanged();
+}
+
+void Session::setChannel(std::optional<int> channel) {
+    if (std::exchange(m_channel, channel) != channel)
+        Q_EMIT overlayChanged();
+}
+
 void Session::select(const std::string& id) {
     if (id == m_selected)
         return;
     m_selected = id;
+    m_argument.clear();
     m_lastPosition = selectedPosition();
     Q_EMIT selectionChanged();
 }
@@ -75,6 +113,12 @@ void Session::setOverlay(const OverlayOptions& options) {
 void Session::setDevice(const std::string& device) {
     if (std::exchange(m_device, device) != device)
         Q_EMIT deviceChanged();
+}
+
+bool hasPins(const Planner& planner) {
+    return std::ranges::any_of(planner.stages(), [](const ResolvedStage& each) {
+        return each.enabled && !each.stage->pin.map().empty();
+    });
 }
 
 } // namespace auglens::ui

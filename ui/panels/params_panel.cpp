@@ -1,9 +1,12 @@
 #include "ui/panels/params_panel.h"
 
 #include "core/transforms/catalogue.h"
+#include "ui/model/sweep.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QToolButton>
 
 namespace auglens::ui {
@@ -12,9 +15,14 @@ ParamsPanel::ParamsPanel(Session& session, Previewer& previewer)
     : m_session(session), m_previewer(previewer),
       m_help(makeButton("Help", "Explain each argument", "link")),
       m_reset(makeButton("Reset", "Put all arguments back to the library's defaults", "link")),
-      m_area(new QScrollArea) {
+      m_area(new QScrollArea), m_ends(new TileGrid(session, "Ends of the range")) {
+    m_ends->setColumns(3);
+    m_ends->setFocusPolicy(Qt::NoFocus);
+    m_ends->setSelectionMode(QAbstractItemView::NoSelection);
     m_help->setCheckable(true);
     m_area->setWidgetResizable(true);
+    m_area->setVerticalScrollBarPolicy(
+        Qt::ScrollBarAlwaysOn); // or the thumbnails would move the sliders
     m_area->setFocusPolicy(Qt::NoFocus);
 
     QHBoxLayout* header = makeHeader(m_title);
@@ -30,6 +38,8 @@ ParamsPanel::ParamsPanel(Session& session, Previewer& previewer)
     connect(&session, &Session::selectionChanged, this, &ParamsPanel::followDocument);
     connect(&session, &Session::datasetChanged, this, [this] { rebuild(subject()); });
     connect(&previewer, &Previewer::frameChanged, this, &ParamsPanel::showFrame);
+    connect(qApp, &QApplication::focusChanged, this,
+            [this](QWidget*, const QWidget* now) { followFocus(now); });
     followDocument();
 }
 
@@ -63,6 +73,7 @@ void ParamsPanel::followDocument() {
 
 void ParamsPanel::rebuild(const Subject& subject) {
     m_subject = subject;
+    m_ends->setParent(this); // which hides it
     m_rows.clear();
     m_otherDraws.clear();
     m_title->setText(qt(shortName(subject.type)));
@@ -70,7 +81,7 @@ void ParamsPanel::rebuild(const Subject& subject) {
 
     auto* body = new QWidget;
     auto* column = new QVBoxLayout(body);
-    column->setContentsMargins(12, 0, 12, 10);
+    column->setContentsMargins(12, 0, 3, 10);
     column->setSpacing(6);
     const Schema* known = schema();
     m_summary = makeLabel(known ? qt(known->summary)
@@ -157,6 +168,36 @@ void ParamsPanel::showFrame() {
         row->showStep(step);
     for (DrawChip* chip : m_otherDraws)
         chip->follow(step);
+    if (frame && frame->isComplete) // they must not delay the picture
+        showEnds();
+}
+
+void ParamsPanel::followFocus(const QWidget* focused) {
+    const auto row = std::ranges::find_if(
+        m_rows, [&](const ParamRow* each) { return each->isAncestorOf(focused); });
+    if (row == m_rows.end() ||
+        !std::ranges::contains(sweepable(m_session), (*row)->name(), &Param::name) ||
+        (m_ends->isVisible() && m_session.argument() == (*row)->name()))
+        return;
+    // What is under the pointer stays there, although the thumbnails leave a place above it.
+    const int top = (*row)->y();
+    auto* column = static_cast<QBoxLayout*>(m_area->widget()->layout());
+    column->removeWidget(m_ends);
+    column->insertWidget(column->indexOf(*row) + 1, m_ends);
+    m_ends->show();
+    column->activate();
+    m_area->verticalScrollBar()->setValue(m_area->verticalScrollBar()->value() + (*row)->y() - top);
+    m_session.setArgument((*row)->name());
+    showEnds();
+}
+
+void ParamsPanel::showEnds() {
+    if (!m_ends->isVisible())
+        return;
+    std::vector<Shot> shots =
+        m_session.dataset() ? sweepOf(m_session, m_session.argument(), 3) : std::vector<Shot>();
+    m_ends->setVisible(!shots.empty());
+    m_ends->setShots(std::move(shots), LatestJob::Earlier::Deliver);
 }
 
 void ParamsPanel::showHelp() {

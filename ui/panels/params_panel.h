@@ -2,6 +2,7 @@
 
 #include "ui/model/previewer.h"
 #include "ui/params/param_row.h"
+#include "ui/widgets/tile_grid.h"
 
 class QScrollArea;
 
@@ -11,6 +12,8 @@ namespace auglens::ui {
 class ParamsPanel : public QWidget {
 public:
     ParamsPanel(Session& session, Previewer& previewer);
+
+    bool isIdle() const { return m_ends->renderer().isIdle(); }
 
 private:
     /// What the rows were made for.
@@ -30,6 +33,8 @@ private:
     void showFrame();
     void showHelp();
     void resetAll();
+    void followFocus(const QWidget* focused);
+    void showEnds();
 
     Session& m_session;
     Previewer& m_previewer;
@@ -41,6 +46,8 @@ private:
     QToolButton* m_help;
     QToolButton* m_reset;
     QScrollArea* m_area;
+    /// It moves to below the argument that has the focus.
+    TileGrid* m_ends;
     QLabel* m_summary = nullptr;
     std::vector<ParamRow*> m_rows;
     std::vector<DrawChip*> m_otherDraws;

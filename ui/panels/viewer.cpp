@@ -21,20 +21,21 @@ QStringList caveats(const Frame& frame) {
     const Step* step = frame.viewedStep();
     if (!frame.labelFaults.empty())
         found.append("labels left out");
+    if (frame.channel && frame.trace &&
+        frame.display.info().channels < frame.viewedPoint().image.channels)
+        found.append(QString("only %1").arg("RGBA"[*frame.channel]));
     if (!step)
         return found;
     if (frame.hold) {
         const bool isRange = !frame.hold->draws.empty() && frame.hold->draws[0] != appliedDraw;
-        found.append(!isRange ? "held on" : frame.hold->end == End::Low ? "low end" : "high end");
+        found.append(!isRange ? "held on" : frame.hold->at == 0 ? "low end" : "high end");
     }
     if (step->outcome != Outcome::Applied)
         found.append(step->outcome == Outcome::Skipped ? "skipped in this draw"
                                                        : qt(nameOf(step->outcome)));
     if (step->inDoubt)
         found.append("after a stage that is not previewed");
-    if (std::ranges::any_of(frame.planner->stages(), [](const ResolvedStage& each) {
-            return each.enabled && !each.stage->pin.map().empty();
-        }))
+    if (hasPins(*frame.planner))
         found.append("pinned");
     if (frame.trace && frame.trace->costOf(*step).ranOnCpu)
         found.append("ran on the CPU");
@@ -116,6 +117,7 @@ void Viewer::showFrame() {
     m_caption->setText(frame.trace ? qt((label ? "“" + label->text() + "” · " : "") + library +
                                         imageCaption(frame.viewedPoint().image) + partners)
                                    : QString());
+    m_caption->setToolTip(tip(m_caption->text()));
     m_badge->setText(caveats(frame).join(" · "));
     m_badge->setToolTip(
         tip(m_badge->text() + '\n' +
@@ -145,7 +147,7 @@ void Viewer::showReadout() {
     const Image image = frame.imageAt(frame.viewedPoint());
     QStringList parts{QString("x %1  y %2").arg(pixel->x()).arg(pixel->y()),
                       channelValues(image, *pixel, true)};
-    if (image.info().dtype == DType::UInt8)
+    if (image.info().dtype == DType::UInt8 && !frame.channel)
         parts.append(toQImage(frame.display).pixelColor(*pixel).name());
 
     const Step* step = frame.viewedStep();

@@ -50,7 +50,7 @@ void Argument::remove() const {
 void Argument::hold(const std::vector<std::string>& draws, End end) const {
     m_session->document().beginGesture();
     if (!m_stage.empty())
-        m_session->setHold(Hold{m_stage, draws, end});
+        m_session->setHold(Hold{m_stage, draws, end == End::Low ? 0.0 : 1.0});
 }
 
 void Argument::release() const {

@@ -15,6 +15,7 @@ public:
 
     /// Follows the document, changing the editor if the value has another form now.
     void refresh();
+    const std::string& name() const { return m_argument.param().name; }
     void showStep(const Step* step);
     void setHelpVisible(bool visible);
 

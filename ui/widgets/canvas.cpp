@@ -96,6 +96,14 @@ void Canvas::fit() {
     m_centre = {0.5, 0.5};
     update();
     Q_EMIT viewChanged();
+    Q_EMIT moved();
+}
+
+void Canvas::follow(const Canvas& other) {
+    m_zoom = other.m_zoom.transform(
+        [&](double zoom) { return zoom * other.imageSize().width() / imageSize().width(); });
+    m_centre = other.m_centre;
+    update();
 }
 
 void Canvas::setZoom(double zoom) {
@@ -123,6 +131,7 @@ void Canvas::panBy(QPointF distance) {
                 std::clamp(m_centre.y() - distance.y() / shown.height(), 0.0, 1.0)};
     update();
     Q_EMIT viewChanged();
+    Q_EMIT moved();
 }
 
 void Canvas::paintEvent(QPaintEvent*) {

@@ -30,6 +30,9 @@ public:
     /// To the next preset size in that direction.
     void zoomBy(int steps);
 
+    /// Shows the same part of its own picture as `other` does. Emits no moved().
+    void follow(const Canvas& other);
+
     /// From image coordinates, in which a pixel is a unit square, to the widget's.
     QTransform imageToWidget() const;
     /// Unset if the pointer is not over the picture.
@@ -37,6 +40,8 @@ public:
 
 Q_SIGNALS:
     void viewChanged();
+    /// It was zoomed or panned.
+    void moved();
     void hoverChanged();
     void painted();
     /// In the image's coordinates, which it may lie outside of.

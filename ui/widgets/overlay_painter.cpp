@@ -45,7 +45,9 @@ void paintTags(QPainter& painter, const Overlay& overlay, const QTransform& toVi
         else if (place.top() - place.height() >= picture.top())
             place.moveBottom(place.top());
         if (tag.isGhost) // a ghost's corner is often out of sight
-            place.moveTop(std::max(place.top(), picture.top()));
+            place.moveTo(
+                std::max(0.0, std::min(place.left(), painter.window().right() - place.width())),
+                std::max(place.top(), picture.top()));
         else
             place.moveTo(
                 std::max(picture.left(), std::min(place.left(), picture.right() - place.width())),
@@ -105,6 +107,17 @@ void paintOverlay(QPainter& painter, const Overlay& overlay, const QTransform& t
     if (isFull)
         paintTags(painter, overlay, toView, whole);
     painter.restore();
+}
+
+QImage withOverlay(QImage thumbnail, const Overlay& overlay, QSizeF picture) {
+    thumbnail.convertTo(QImage::Format_ARGB32_Premultiplied);
+    QPainter painter(&thumbnail);
+    paintOverlay(painter, overlay,
+                 QTransform::fromScale(thumbnail.width() / picture.width(),
+                                       thumbnail.height() / picture.height()),
+                 picture, Detail::Thumbnail);
+    painter.end();
+    return thumbnail;
 }
 
 } // namespace auglens::ui

@@ -12,4 +12,7 @@ enum class Detail : std::uint8_t { Thumbnail, Full };
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QTransform& toView,
                   QSizeF picture, Detail detail);
 
+/// A small picture with the labels of the image, of that size, that it was made from.
+QImage withOverlay(QImage thumbnail, const Overlay& overlay, QSizeF picture);
+
 } // namespace auglens::ui

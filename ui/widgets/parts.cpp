@@ -62,6 +62,11 @@ QToolButton* makeButton(const QString& text, const QString& help, const char* ro
     return button;
 }
 
+void describe(QWidget* control, const QString& name, const QString& help) {
+    control->setAccessibleName(name);
+    control->setToolTip(tip(help));
+}
+
 QHBoxLayout* makeHeader(QWidget* title) {
     auto* header = new QHBoxLayout;
     header->setContentsMargins(12, 7, 10, 5);

@@ -33,6 +33,8 @@ QImage toQImage(const Image& display);
 QLabel* makeLabel(const QString& text = {}, const char* role = "");
 /// `help` is its tooltip and its accessible name.
 QToolButton* makeButton(const QString& text, const QString& help, const char* role = "");
+/// Gives a control its accessible name and its tooltip.
+void describe(QWidget* control, const QString& name, const QString& help);
 /// The top row of a panel: its title, then a stretch.
 QHBoxLayout* makeHeader(QWidget* title);
 

@@ -136,11 +136,22 @@ std::string tally(Entry& entry, int category, const Box& box, double width, doub
     }
     if (width <= 0 || height <= 0)
         return {};
-    // Any overshoot matters to the checks, but one from rounding is not worth a line of its own.
-    const double past = std::max(
-        {-box.x1 / width, -box.y1 / height, box.x2 / width - 1 - 1e-5, box.y2 / height - 1 - 1e-5});
-    entry.hasStrayBox |= past > 1e-8;
-    return past > 0.01 ? "the box reaches outside the image" : "";
+    // What Albumentations lets through does not count.
+    const auto past = [](double low, double high, double length) {
+        const double share =
+            std::max(-low / length, high / length > 1 + 1.001e-5 ? high / length - 1 : 0);
+        return share > 1e-8 ? static_cast<float>(share) : 0;
+    };
+    const float across = past(box.x1, box.x2, width);
+    const float down = past(box.y1, box.y2, height);
+    entry.overshoot = {std::max(entry.overshoot[0], across), std::max(entry.overshoot[1], down)};
+    if (std::max(across, down) <= roundingOvershoot)
+        return {}; // the scan mentions it once for the whole image
+    return width == 1 && height == 1
+               ? fmt("the box reaches outside the image, by {:.3g}% of its side",
+                     100 * std::max(across, down))
+               : fmt("the box reaches outside the image, by {:.4g} px",
+                     std::max(across * width, down * height));
 }
 
 } // namespace auglens

@@ -7,6 +7,8 @@ namespace auglens {
 
 /// For a file that has one image's labels, or lists names.
 inline constexpr std::uint64_t largestLabelFile = std::uint64_t{256} << 20;
+/// Up to this share of the image, a box that reaches past it is put down to rounding.
+inline constexpr float roundingOvershoot = 0.01F;
 inline constexpr std::string_view changedSinceOpening =
     "it has changed since the data set was opened; reload the images";
 

@@ -1,6 +1,7 @@
 // The YAML file beside a data set: Ultralytics' data.yaml, or one that pairs images with masks.
 
 #include "core/dataset/labels/annotations.h"
+#include "core/dataset/paths.h"
 #include "core/dataset/survey.h"
 #include "core/formats/yaml.h"
 #include "core/support/text.h"
@@ -135,6 +136,24 @@ void readConfig(Survey& survey) {
             if (entry.splits == 0)
                 survey.maskFiles.push_back(entry.file);
         std::erase_if(dataset.entries, [](const Entry& entry) { return entry.splits == 0; });
+    }
+}
+
+bool namesClasses(const std::string& file) {
+    return lowered(baseNameOf(file)) == "classes.txt" || hasSuffix(file, {".names"});
+}
+
+void readNamesFile(Survey& survey) {
+    const auto file = std::ranges::find_if(survey.labelFiles, namesClasses);
+    if (!survey.classes.empty() || file == survey.labelFiles.end())
+        return;
+    try {
+        const std::string text = readText(survey.pathOf(*file), largestLabelFile);
+        for (const std::string_view name : linesOf(text))
+            if (!name.empty())
+                survey.classes.push_back({std::string(name), std::ssize(survey.classes)});
+    } catch (const Error& error) {
+        survey.note(Severity::Error, *file, error.what());
     }
 }
 

@@ -122,6 +122,8 @@ void attachMasks(Survey& survey, const std::vector<std::string>& masks) {
         survey.dataset.entries, [](const Entry& entry) { return !entry.maskFile.empty(); });
     if (hasAny && survey.dataset.format == "unlabelled")
         survey.dataset.format = "masks";
+    if (survey.dataset.format == "masks")
+        readNamesFile(survey);
     if (const Path& chosen = survey.dataset.options.masks; !hasAny && !chosen.empty())
         throw Error(fmt("{}: no file there has the name of a picture.", chosen.string()));
 }

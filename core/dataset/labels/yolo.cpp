@@ -95,25 +95,6 @@ void forEachRow(const Path& file, PoseShape shape, Take take) {
             take(index + 1, objectIn(std::string(lines[index]), shape));
 }
 
-bool namesClasses(const std::string& file) {
-    return lowered(baseNameOf(file)) == "classes.txt" || hasSuffix(file, {".names"});
-}
-
-/// Darknet and labelImg keep the names in a file of their own, one on each line.
-void readNamesFile(Survey& survey) {
-    const auto file = std::ranges::find_if(survey.labelFiles, namesClasses);
-    if (!survey.classes.empty() || file == survey.labelFiles.end())
-        return;
-    try {
-        const std::string text = readText(survey.pathOf(*file), largestLabelFile);
-        for (const std::string_view name : linesOf(text))
-            if (!name.empty())
-                survey.classes.push_back({std::string(name), std::ssize(survey.classes)});
-    } catch (const Error& error) {
-        survey.note(Severity::Error, *file, error.what());
-    }
-}
-
 PoseShape poseShapeIn(const Value& config) {
     const Value::List& shape = config["kpt_shape"].list();
     const bool isValid = shape.size() == 2 && shape[0].isWhole() && shape[0].number() >= 1 &&

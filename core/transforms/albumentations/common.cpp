@@ -38,14 +38,6 @@ Param areaForDownscale() {
 
 } // namespace
 
-Param probability(double initial) {
-    return {.name = "p",
-            .initial = initial,
-            .limits = {0, 1},
-            .draws = {std::string(appliedDraw)},
-            .help = "The probability that this stage runs. Inside OneOf it is a weight."};
-}
-
 Param side(std::string name, int initial, std::string help) {
     return {.name = std::move(name),
             .initial = initial,

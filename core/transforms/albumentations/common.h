@@ -5,7 +5,6 @@
 /// Arguments and habits that many of the library's transforms share.
 namespace auglens::albumentations {
 
-Param probability(double initial);
 /// A required length in pixels.
 Param side(std::string name, int initial, std::string help);
 /// A range that a single number n gives as -n to n.

@@ -80,7 +80,7 @@ Param wholes(std::string name, std::string help) {
 } // namespace
 
 Transform cropNonEmptyMask() {
-    return spatialTransform(
+    return readingMasks(spatialTransform(
         "Size and crop", "CropNonEmptyMaskIfExists",
         "Cuts a window around a pixel of the mask that is not 0, if there is one.",
         {side("height", 256, "The height of the result."),
@@ -88,7 +88,7 @@ Transform cropNonEmptyMask() {
          wholes("ignore_values", "Classes that count as 0, such as [255]."),
          wholes("ignore_channels", "For masks with several channels; ours have one."),
          probability(1)},
-        planMaskCrop, {"pixel", "left", "top"});
+        planMaskCrop, {"pixel", "left", "top"}));
 }
 
 } // namespace auglens::albumentations

@@ -1,4 +1,5 @@
 #include "core/transforms/albumentations/migration.h"
+#include "core/pipeline/edits.h"
 
 #include "core/pipeline/args.h"
 #include "core/support/text.h"
@@ -417,7 +418,9 @@ void explainVersion1(const Stage& stage, std::vector<Problem>& problems) {
     }
     for (Problem& problem : problems)
         if (problem.severity == Severity::Error)
-            problem.fix = fix;
+            problem.fix = Fix{"Migrate to version 2", [id = stage.id, fix](Pipeline& pipeline) {
+                                  replaceStage(pipeline, id, fix);
+                              }};
 }
 
 } // namespace auglens::albumentations

@@ -6,5 +6,6 @@
 namespace auglens::own {
 
 std::vector<Transform> conversions();
+std::vector<Transform> flips();
 
 } // namespace auglens::own

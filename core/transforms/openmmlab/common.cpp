@@ -43,9 +43,8 @@ Transform renamed(Transform transform, std::string type) {
 }
 
 Param probability(std::string name, double initial) {
-    Param param =
-        plainNumber(std::move(name), initial, {0, 1}, "The probability that this stage runs.");
-    param.draws = {std::string(appliedDraw)};
+    Param param = auglens::probability(initial);
+    param.name = std::move(name);
     param.needsFloats = true;
     return param;
 }

@@ -206,7 +206,7 @@ std::vector<Transform> crops() {
     Param overlaps = plainNumber("min_ious", Value::tuple({0.1, 0.3, 0.5, 0.7, 0.9}), {0, 1},
                                  "The overlaps to choose from, besides 0 and no crop.");
     overlaps.kind = Kind::Numbers;
-    Transform filter = defined(
+    Transform filter = readingMasks(defined(
         "mmdet.FilterAnnotations", family, "Drops the objects that are too small.",
         {pair("min_gt_bbox_wh", pairOf(1, 1), {0, 8},
               "A box must be larger than this [width, height]."),
@@ -214,10 +214,10 @@ std::vector<Transform> crops() {
          flag("by_box", true, "Filters by the box."),
          flag("by_mask", false, "Filters by the mask."),
          flag("keep_empty", true, "Despite its name, drops a sample that has no object left.")},
-        planFilter);
+        planFilter));
     filter.schema.touches = {};
     return {
-        defined(
+        readingMasks(defined(
             "mmdet.RandomCrop", family,
             "Cuts a window from a random place, and drops the boxes outside it.",
             {size,
@@ -226,7 +226,7 @@ std::vector<Transform> crops() {
              flag("allow_negative_crop", false, "Keeps a sample that has no box left."),
              flag("recompute_bbox", false, "Fits each box to what is left of its mask."),
              clipBorder()},
-            planDetectionCrop, {"height", "width", "top", "left"}, Moves::Labels),
+            planDetectionCrop, {"height", "width", "top", "left"}, Moves::Labels)),
         defined(
             "mmdet.MinIoURandomCrop", family,
             "Crops so that every box overlaps the window, and keeps those whose centre is in it.",
@@ -234,12 +234,13 @@ std::vector<Transform> crops() {
              clipBorder()},
             planOverlappingCrop, {"mode", "width", "height", "left", "top"}, Moves::Labels),
         filter,
-        defined("mmseg.RandomCrop", family,
-                "Cuts a window, trying ten more times while one class takes too much of it.",
-                {required(sides("crop_size", pairOf(512, 512), "[height, width].")),
-                 plainNumber("cat_max_ratio", 1.0, {0, 1}, "The share that one class may take."),
-                 wholeNumber("ignore_index", 255, {0, 255}, "The class that does not count.")},
-                planSegmentationCrop, {"top", "left"}, Moves::Labels),
+        readingMasks(defined(
+            "mmseg.RandomCrop", family,
+            "Cuts a window, trying ten more times while one class takes too much of it.",
+            {required(sides("crop_size", pairOf(512, 512), "[height, width].")),
+             plainNumber("cat_max_ratio", 1.0, {0, 1}, "The share that one class may take."),
+             wholeNumber("ignore_index", 255, {0, 255}, "The class that does not count.")},
+            planSegmentationCrop, {"top", "left"}, Moves::Labels)),
         defined("mmcv.CenterCrop", family, "Cuts a window from the middle.",
                 {required(sides("crop_size", 224, "[width, height].")),
                  flag("auto_pad", false, "Pads a small image; this is not previewed."),

@@ -126,6 +126,7 @@ Transform preprocessor(const std::string& library) {
                 "The model's data_preprocessor: swaps, normalises, and pads as for a batch of one.",
                 params, planPreprocessor);
     transform.schema.keepsOtherArguments = true;
+    transform.schema.isPreprocessor = true;
     transform.review = reviewStatistics;
     return transform;
 }

@@ -50,12 +50,6 @@ void planInterleaved(StageContext& stage, void (*plan)(StageContext&)) {
         stage.apply(op::Relayout{Layout::CHW, before.storage});
 }
 
-Param probability(double initial) {
-    Param param = plainNumber("p", initial, {0, 1}, "The probability that this stage runs.");
-    param.draws = {std::string(appliedDraw)};
-    return param;
-}
-
 Param wholes(std::string name, Value initial, Range slider, std::vector<std::size_t> lengths,
              std::string help) {
     Param param = wholeNumber(std::move(name), 0, slider, std::move(help));

@@ -35,7 +35,6 @@ Transform onEverything(std::string family, Description description,
     return transform;
 }
 
-Param probability(double initial);
 /// One whole number, or a list of these lengths.
 Param wholes(std::string name, Value initial, Range slider, std::vector<std::size_t> lengths,
              std::string help);

@@ -295,7 +295,7 @@ std::vector<Transform> steps() {
         defined("ultralytics.LetterBox", "Size and crop",
                 "Pads to a square, unless the sample is a mosaic.", {}, planLetterBox, {},
                 Moves::Labels),
-        defined(
+        readingMasks(defined(
             "ultralytics.RandomPerspective", "Geometry",
             "Warps, and drops boxes of 2 pixels or less, with under 10% of their area left, or "
             "over 100 times as long as wide.",
@@ -306,7 +306,7 @@ std::vector<Transform> steps() {
              delta("shear", 0.0, 45, {"shear_x", "shear_y"}, "The largest slant, in degrees."),
              delta("perspective", 0.0, 0.001, {"tilt_x", "tilt_y"},
                    "The largest tilt, per pixel.")},
-            planPerspective, {}, Moves::Labels),
+            planPerspective, {}, Moves::Labels)),
         mixer("ultralytics.MixUp",
               "Blends with another sample, which has had its own mosaic and warp.", {chance(0)},
               planMixUp, {"partner", "share"}),
