@@ -18,7 +18,7 @@ add_subdirectory(ui)
 add_subdirectory(app)
 
 # What `./run` builds; tests and benchmarks wait until they are asked for.
-add_custom_target(product DEPENDS auglens auglens_torch auglens_resources)
+add_custom_target(product DEPENDS auglens auglens_torch auglens_python auglens_resources)
 
 enable_testing()
 add_subdirectory(tests)

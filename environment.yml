@@ -9,6 +9,7 @@ dependencies:
   - ninja=1.13
   - ccache=4
   - mold=2
+  - patchelf=0.19
   # Libraries
   - qt6-main=6.12
   - libgl-devel=1.7
@@ -21,6 +22,7 @@ dependencies:
   - pugixml=1.15
   - zlib=1.3
   - cli11=2.7
+  - nanobind=2.12
   # Tests and linters; the PyPI side is in tests/requirements.txt
   - python=3.11
   - pytorch=2.13=cpu*

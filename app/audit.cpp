@@ -83,9 +83,7 @@ int runAudit(const Options& options) {
             std::filesystem::absolute(options.html.empty() ? "x" : options.html).parent_path();
         !std::filesystem::is_directory(folder))
         throw Error(fmt("The folder {} for --html does not exist.", folder.string()));
-    Pipeline pipeline = readPipeline(options).pipeline;
-    pipeline.seed = options.seed.value_or(pipeline.seed);
-    const Planner planner(std::move(pipeline));
+    const Planner planner(readPipeline(options).pipeline);
     const auto dataset =
         std::make_shared<const Dataset>(openDataset(options.dataset, options.datasetOptions));
     setCpuThreads(1); // the samples keep all cores busy

@@ -30,6 +30,7 @@ auto aboutFile(const Path& file, Work work) {
 
 Imported readPipeline(const Options& options) {
     Imported imported = importPipeline(options.pipeline, options.importOptions);
+    imported.pipeline.seed = options.seed.value_or(imported.pipeline.seed);
     if (imported.mayBeVersion1)
         imported.notes.emplace_back(
             "read as Albumentations 2. If you train with 1.x, add --library-version 1.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/apply/apply.h"
 #include "core/checks/review.h"
 #include "core/dataset/dataset.h"
 #include "core/formats/import.h"
@@ -21,6 +22,7 @@ struct Options {
     std::string to;
     std::string out;
     std::string verify;
+    ApplyOptions apply;
     std::string html;
     std::string suggest;
     int draws = 1;
@@ -53,6 +55,7 @@ int runCheck(const Options& options);
 int runTrace(const Options& options);
 int runExport(const Options& options);
 int runAudit(const Options& options);
+int runApply(const Options& options);
 
 /// Prints what the import has to say.
 Imported readPipeline(const Options& options);

@@ -38,10 +38,12 @@ bool ProgressLine::isTerminal(std::FILE* stream) {
     return isatty(fileno(stream)) != 0;
 }
 
-void ProgressLine::show(std::int64_t done, std::int64_t all) const {
-    if (m_isShown)
-        std::fprintf(stderr, "\r%s\x1b[K",
-                     progressText(done, all, std::chrono::steady_clock::now() - m_started).c_str());
+void ProgressLine::show(std::int64_t done, std::int64_t all) {
+    const auto now = std::chrono::steady_clock::now();
+    if (!m_isShown || now - m_updated < std::chrono::milliseconds(100))
+        return;
+    m_updated = now;
+    std::fprintf(stderr, "\r%s\x1b[K", progressText(done, all, now - m_started).c_str());
 }
 
 void ProgressLine::clear() const {

@@ -17,11 +17,12 @@ void printJson(const Value& value);
 /// One line on standard error that is rewritten as a job goes on, if that is a terminal.
 class ProgressLine {
 public:
-    void show(std::int64_t done, std::int64_t all) const;
+    void show(std::int64_t done, std::int64_t all);
     void clear() const;
 
 private:
     std::chrono::steady_clock::time_point m_started = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::time_point m_updated = m_started;
     bool m_isShown = isTerminal(stderr);
 
     static bool isTerminal(std::FILE* stream);

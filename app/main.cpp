@@ -67,6 +67,7 @@ public:
         convert.add_flag("--force", m_options.force, "Replace the file if it exists");
 
         addAudit();
+        addApply();
     }
 
     int run(int count, char** arguments) {
@@ -130,6 +131,42 @@ private:
                 "--suggest", m_options.suggest,
                 "Instead, find the widest range that meets --min-survival or --max-clipping")
             ->type_name("STAGE.ARGUMENT");
+    }
+
+    void addApply() {
+        CLI::App& apply = add("apply", "Write augmented copies of a data set", runApply);
+        ApplyOptions& options = m_options.apply;
+        addPipeline(apply, "PIPELINE")->required();
+        addDataset(apply, "DATASET")->required();
+        addSeed(apply);
+        apply.add_option("--out", options.out, "A new folder, or one with an earlier result")
+            ->type_name("DIR")
+            ->required();
+        apply.add_option("--copies", options.copies, "Of each image; copy k is epoch k")
+            ->check(CLI::Range(1, maxCopies))
+            ->capture_default_str();
+        apply
+            .add_option("--jpeg", options.jpegQuality, "Write JPEG of this quality instead of PNG")
+            ->check(CLI::Range(1, 100));
+        apply.add_flag("--resume", options.resume, "Go on with an unfinished run of the same job");
+        apply
+            .add_option_function<std::string>(
+                "--shard",
+                [&options](const std::string& text) {
+                    const Value index = numberIn(text.substr(0, text.find('/')));
+                    const Value count =
+                        text.contains('/') ? numberIn(text.substr(text.find('/') + 1)) : Value();
+                    if (!index.isInteger() || !count.isInteger() || count.integer() < 1 ||
+                        count.integer() > maxShards || index.integer() < 0 ||
+                        index.integer() > count.integer())
+                        throw UsageError(fmt("--shard must be I/N, with I from 0 to N − 1 or from "
+                                             "1 to N, and N up to {}.",
+                                             maxShards));
+                    options.shards = static_cast<int>(count.integer());
+                    options.shard = static_cast<int>(index.integer() % count.integer());
+                },
+                "Do one of N parts, counted from 0 or from 1")
+            ->type_name("I/N");
     }
 
     void addSeed(CLI::App& app) {

@@ -1,5 +1,6 @@
 #include "app/commands.h"
 #include "app/console.h"
+#include "core/apply/output_folder.h"
 #include "core/backends/devices.h"
 #include "core/formats/import.h"
 #include "core/formats/json.h"
@@ -16,16 +17,7 @@ constexpr std::array resultNames{"image.npy", "mask.npy", "sheet.png"};
 
 /// An earlier trace is replaced, but nothing of the user's own.
 void requireUsableFolder(const Path& folder, const Dataset& dataset) {
-    // The folder around a single picture is not a data set.
-    const bool isOnePicture = dataset.location.filename() == dataset.entries[0].file;
-    const auto isIn = [&](const Path& part) {
-        return fs::is_directory(part) && isInside(folder, part);
-    };
-    if (isIn(dataset.location) || isIn(dataset.options.labels) || isIn(dataset.options.masks) ||
-        (!isOnePicture && isIn(dataset.root)))
-        throw Error(fmt("{} is inside the data set, which AugLens never writes to. Choose another "
-                        "folder for --out.",
-                        folder.string()));
+    requireOutside(folder, dataset);
     for (const char* name : resultNames)
         if (fs::exists(folder / name) && !fs::exists(folder / "trace.json"))
             throw Error(fmt("{} exists and is not from an earlier trace. Choose another folder for "

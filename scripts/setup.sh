@@ -72,6 +72,18 @@ ensure_reference_libraries() {
     printf '%s\n' "$wanted" >"$stamp"
 }
 
+# They go into a folder of their own, because AlbumentationsX has the same name as Albumentations.
+ensure_peers() {
+    local list="$root/tests/benchmarks/peers.txt" folder="$reference/peers"
+    cmp --silent "$list" "$folder/.made-from" && return
+
+    say "Installing the libraries that the benchmarks compare with (about 1 GiB)"
+    rm -rf "$folder"
+    "$reference/bin/python" -m pip install --disable-pip-version-check --no-deps \
+        --target "$folder" --requirement "$list" >&2
+    cp "$list" "$folder/.made-from"
+}
+
 build() {
     local -x PATH="$environment/bin:$PATH"
     if [[ ! -f $root/build/build.ninja ]]; then

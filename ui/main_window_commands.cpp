@@ -1,6 +1,7 @@
 // Each command is made once, in a menu; the tool bar and the list of shortcuts come from there.
 
 #include "core/support/resources.h"
+#include "ui/dialogs/apply_dialog.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/dialogs/table_dialog.h"
 #include "ui/main_window.h"
@@ -264,6 +265,11 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
     QToolButton* button = addTool(
         tools, fileMenu->addAction("&Export…", Qt::CTRL | Qt::Key_E, this, &MainWindow::showExport),
         "Export…");
+    fileMenu->addAction("&Write Augmented Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, [this] {
+        m_views->setFocus();
+        if (m_session.dataset())
+            (new ApplyDialog(this, m_session.pipeline(), m_session.dataset()))->open();
+    });
     button->setObjectName("export");
     button->setProperty("role", "primary");
 }

@@ -1,7 +1,6 @@
 #include "core/audit/padding.h"
 
 #include "core/labels/motion.h"
-#include "core/pipeline/plan.h"
 
 #include <algorithm>
 #include <cmath>

@@ -49,7 +49,7 @@ private:
     void draw(Example example, const Sample& sample, std::optional<double>& clippedAsLoaded) {
         const Plan plan = m_planner.plan(sample, m_dataset.entries[example.entry].name,
                                          {.epoch = example.epoch, .partners = m_partners});
-        std::optional<Failure> failure = failureIn(m_planner, plan);
+        std::optional<Problem> failure = failureIn(m_planner, plan);
         std::optional<Look> look;
         if (!failure && m_wanted.picture && !plan.stop()) {
             const Snapshot& point = plan.lastPicture();
@@ -61,12 +61,12 @@ private:
             if (const std::int64_t count =
                     isFloat(image.info().dtype) ? extentOf(image).notFinite : 0;
                 count > 0)
-                failure = {.reason = fmt("the result has {} that are NaN or infinite",
-                                         counted(count, "value"))};
+                failure = {.message = fmt("the result has {} that are NaN or infinite",
+                                          counted(count, "value"))};
         }
         record([&] {
             if (failure)
-                audit.addFailure(example, failure->stage, failure->reason);
+                audit.addFailure(example, failure->stage, failure->message);
             else
                 audit.addPlan(example, plan);
             if (look && !failure)
@@ -98,17 +98,6 @@ private:
 int usualDraws(const Dataset& dataset) {
     return static_cast<int>(
         std::clamp<std::size_t>(2000 / std::max<std::size_t>(1, dataset.entries.size()), 1, 20));
-}
-
-std::optional<Failure> failureIn(const Planner& planner, const Plan& plan) {
-    // The preview goes on after these, to show the label at fault.
-    for (const Problem& problem : plan.problems)
-        if (problem.severity == Severity::Error && problem.rule.starts_with("invalid-") &&
-            !isAllowed(planner.pipeline(), problem))
-            return Failure{plan.epoch, problem.stage, problem.message};
-    if (const Step* stop = plan.stop(); stop && stop->outcome == Outcome::Failed)
-        return Failure{plan.epoch, stop->id, stop->reason};
-    return std::nullopt;
 }
 
 Audit runAudit(const Planner& planner, const Dataset& dataset, const AuditOptions& options,

@@ -26,7 +26,4 @@ Audit runAudit(const Planner& planner, const Dataset& dataset, const AuditOption
                const std::stop_token& stop = {},
                const std::function<void(const Audit&)>& progress = {});
 
-/// Why training would raise on this sample; unset if it would not.
-std::optional<Failure> failureIn(const Planner& planner, const Plan& plan);
-
 } // namespace auglens

@@ -16,10 +16,15 @@ namespace {
 
 using LoadedPlugin = std::expected<const Plugin*, std::string>;
 
+Path& pluginFolder() {
+    static Path folder = installationRoot() / "lib";
+    return folder;
+}
+
 LoadedPlugin loadPlugin() {
     const char* chosen = std::getenv("AUGLENS_TORCH_PLUGIN");
-    const Path file = chosen ? std::filesystem::absolute(chosen)
-                             : installationRoot() / "lib" / AUGLENS_PLUGIN_FILE;
+    const Path file =
+        chosen ? std::filesystem::absolute(chosen) : pluginFolder() / AUGLENS_PLUGIN_FILE;
     // Never closed: images that it made may outlive any owner that we could give it.
     void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = library ? dlsym(library, "auglensPlugin") : nullptr;
@@ -41,6 +46,10 @@ const LoadedPlugin& plugin() {
 }
 
 } // namespace
+
+void setPluginFolder(const Path& folder) {
+    pluginFolder() = folder;
+}
 
 Device cpuDevice() {
     return {.name = "cpu", .available = true, .description = fmt("CPU ({})", simdTarget())};

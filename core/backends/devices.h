@@ -2,6 +2,8 @@
 
 #include "core/ops/backend.h"
 
+#include <filesystem>
+
 namespace auglens {
 
 Device cpuDevice();
@@ -14,5 +16,9 @@ std::string automaticDevice(const std::vector<Device>& devices);
 
 /// Throws Error with the reason if the device is missing; it never picks another one instead.
 std::shared_ptr<const Backend> openDevice(const std::string& name);
+
+/// Where the plug-in is, unless the environment says, for a host program that is not ours. Call it
+/// before any device is asked for.
+void setPluginFolder(const std::filesystem::path& folder);
 
 } // namespace auglens

@@ -2,6 +2,7 @@
 
 #include "core/checks/flow.h"
 #include "core/checks/intentions.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 #include "core/transforms/catalogue.h"
 
@@ -63,6 +64,39 @@ std::vector<Problem> checkPipeline(const Planner& planner, std::span<const Check
                          found == positions.end() ? positions.size() : found->second);
     });
     return problems;
+}
+
+void requireRunnable(const Planner& planner, const std::vector<Problem>& problems) {
+    for (const ResolvedStage& each : planner.stages()) {
+        if (each.enabled && !each.transform)
+            throw Error(fmt("{}: “{}” is not in the catalogue, so AugLens cannot run it. Disable "
+                            "it, or export the pipeline to its own library.",
+                            each.stage->id, each.stage->type));
+        if (each.enabled && !each.refusal.empty())
+            throw Error(fmt("{}: {}", each.stage->id, each.refusal));
+    }
+    if (const auto found = std::ranges::find(problems, "not-reproduced", &Problem::rule);
+        found != problems.end())
+        throw Error(fmt("{}: AugLens cannot run it. {}", found->stage, found->message));
+}
+
+std::optional<Problem> failureIn(const Planner& planner, const Plan& plan) {
+    // The preview goes on after these, to show the label at fault.
+    for (const Problem& problem : plan.problems)
+        if (problem.severity == Severity::Error && problem.rule.starts_with("invalid-") &&
+            !isAllowed(planner.pipeline(), problem))
+            return problem;
+    if (const Step* stop = plan.stop(); stop && stop->outcome == Outcome::Failed)
+        return Problem{Severity::Error, "cannot-run", stop->reason, stop->id};
+    return std::nullopt;
+}
+
+void requireComplete(const Planner& planner, const Plan& plan) {
+    if (const std::optional<Problem> failure = failureIn(planner, plan))
+        throw Error(fmt("{}: {}", failure->stage, failure->message));
+    if (const auto step = std::ranges::find(plan.steps, Outcome::NotPreviewed, &Step::outcome);
+        step != plan.steps.end())
+        throw Error(fmt("{}: AugLens cannot run it on this input. {}", step->id, step->reason));
 }
 
 bool isAllowed(const Pipeline& pipeline, const Problem& problem) {

@@ -27,6 +27,15 @@ struct CheckInput {
 std::vector<Problem> checkPipeline(const Planner& planner, std::span<const CheckInput> inputs = {},
                                    const std::stop_token& stop = {});
 
+/// Throws Error, naming the stage, if one that is enabled cannot run here as it does in its
+/// library.
+void requireRunnable(const Planner& planner, const std::vector<Problem>& problems);
+
+/// Why the library would raise on this plan's sample; unset if it would not.
+std::optional<Problem> failureIn(const Planner& planner, const Plan& plan);
+/// The same, and also if a stage was not previewed, as an Error.
+void requireComplete(const Planner& planner, const Plan& plan);
+
 /// Whether its stage, or one around it, silences its rule.
 bool isAllowed(const Pipeline& pipeline, const Problem& problem);
 

@@ -77,10 +77,18 @@ void inspectFill(const Inspection& at, int lane, const ClassList& classes) {
     }
 }
 
+/// Then "masks" are the objects' own.
+bool loadsNoClassMask(const ResolvedStage& each) {
+    return each.enabled && ((each.stage->type == "mmdet.LoadAnnotations" &&
+                             each.stage->args["with_seg"] != Value(true)) ||
+                            each.stage->type == "ultralytics.LoadImage");
+}
+
 } // namespace
 
 void inspectMasks(const Inspection& at) {
-    if (!at.plan.maskLane || !at.mayPass(Target::Mask) || at.ops(*at.plan.maskLane).empty())
+    if (!at.plan.maskLane || !at.mayPass(Target::Mask) || at.ops(*at.plan.maskLane).empty() ||
+        std::ranges::any_of(at.planner.stages(), loadsNoClassMask))
         return;
     const ClassList none;
     inspectNewIds(at, *at.plan.maskLane);

@@ -2,6 +2,7 @@
 
 #include "core/checks/inspection.h"
 #include "core/support/text.h"
+#include "core/transforms/catalogue.h"
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +21,11 @@ bool hasSkeleton(const Inspection& at) {
                                [](const Object& object) { return object.keypoints.size() > 1; });
 }
 
+auto keypointsAfter(const Inspection& at) {
+    return listIn(at.step.after->objects) | std::views::transform(&Object::keypoints) |
+           std::views::join;
+}
+
 void inspectMirroring(const Inspection& at) {
     if (!at.mayPass(Target::Keypoints))
         return;
@@ -29,7 +35,11 @@ void inspectMirroring(const Inspection& at) {
                   "It mirrors the keypoints without swapping left and right, so the model learns "
                   "each side under both names.");
     const bool onlyFlips = !at.ops().empty() && std::ranges::all_of(at.ops(), isAnyOf<op::Flip>);
-    if (onlyFlips && !at.step.isContainer && !at.events({Kind::KeypointsLost}).empty())
+    const auto isJustOutside = [](const Keypoint& each) {
+        return each.isLost && std::min(each.at.x, each.at.y) > -1;
+    };
+    if (onlyFlips && !at.step.isContainer && !at.events({Kind::KeypointsLost}).empty() &&
+        std::ranges::any_of(keypointsAfter(at), isJustOutside))
         at.report(Severity::Warning, "edge-keypoint",
                   "Keypoints flip as W − 1 − x, so one inside the last pixel turns negative and is "
                   "removed from training.");
@@ -41,10 +51,7 @@ void inspectKeypointSettings(const Inspection& at) {
     if (settings.isNull() || settings["remove_invisible"] == Value(false) ||
         !at.mayPass(Target::Keypoints) || !hasSkeleton(at))
         return;
-    const bool hasLost =
-        std::ranges::any_of(listIn(at.step.after->objects) |
-                                std::views::transform(&Object::keypoints) | std::views::join,
-                            &Keypoint::isLost);
+    const bool hasLost = std::ranges::any_of(keypointsAfter(at), &Keypoint::isLost);
     if (!hasLost &&
         std::ranges::none_of(at.ops(), isAnyOf<op::Crop, op::Warp, op::Remap, op::Fill>))
         return;
@@ -97,8 +104,9 @@ double growthOfSquare(const Op& op) {
 }
 
 void inspectGrowth(const Inspection& at) {
-    if (!at.mayPass(Target::Boxes) || at.stage.args["rotate_method"] == Value("ellipse") ||
-        at.isKnown("growing-boxes"))
+    // A top-down model is trained on keypoints; its box only says where to cut.
+    if (findTransform(at.stage.type)->schema.family == "Pose" || !at.mayPass(Target::Boxes) ||
+        at.stage.args["rotate_method"] == Value("ellipse") || at.isKnown("growing-boxes"))
         return;
     const History grown = at.events({Kind::Grew});
     if (grown.empty())

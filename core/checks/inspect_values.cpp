@@ -48,13 +48,17 @@ void inspectOrder(const Inspection& at, const Op& op, const ImageInfo& before) {
     if (before.channels != 3)
         return;
     const bool isBgr = before.order == ColorOrder::Bgr;
+    // There, no setting changes it.
+    const bool isBuiltIn =
+        isBgr &&
+        libraryOf(pathTo(at.planner.pipeline(), at.stage.id).front()->type) == "ultralytics";
     const std::string_view library = libraryOf(at.stage.type);
     if (const std::string_view what = readsAsRgb(op);
         isBgr && !what.empty() && (library == "albumentations" || library == "torchvision"))
-        at.report(Severity::Warning, "bgr-as-rgb",
+        at.report(isBuiltIn ? Severity::Note : Severity::Warning, "bgr-as-rgb",
                   fmt("It gets BGR pixels, which {} takes for RGB, so the model trains on other {} "
-                      "than intended. Convert to RGB before it.",
-                      libraryTitle(library), what));
+                      "than intended.{}",
+                      libraryTitle(library), what, isBuiltIn ? "" : " Convert to RGB before it."));
     if (const std::optional<ColorOrder> order = orderOfMeans(op, before);
         order && order != before.order)
         at.report(Severity::Warning, "swapped-statistics",

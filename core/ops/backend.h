@@ -31,6 +31,8 @@ class DeviceArray {
 public:
     virtual ~DeviceArray() = default;
     virtual HostArray download() const = 0;
+    /// Of its dense values, in the device's own memory.
+    virtual void* address() const = 0;
 };
 
 /// Runs ops on one device. Every method may be called from any thread.
@@ -43,6 +45,10 @@ public:
     virtual bool hasKernel(const Op& op) const = 0;
     /// One result per job. Every op must have a kernel here.
     virtual std::vector<Image> run(std::span<const Job> jobs) const = 0;
+    /// The same for results that are all like `each`, which stay on the device, stacked along a
+    /// new first axis.
+    virtual std::shared_ptr<DeviceArray> runStacked(std::span<const Job> jobs,
+                                                    const ImageInfo& each) const = 0;
     virtual std::shared_ptr<DeviceArray> upload(const HostArray& array) const = 0;
 
     Image runOne(const Image& input, std::span<const Op> ops) const {

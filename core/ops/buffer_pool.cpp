@@ -6,6 +6,10 @@
 #include <mutex>
 #include <new>
 
+#if __has_include(<pthread.h>)
+#include <pthread.h>
+#endif
+
 namespace auglens {
 namespace {
 
@@ -21,6 +25,9 @@ struct Block {
 
 class Pool {
 public:
+    void lock() { m_mutex.lock(); }
+    void unlock() { m_mutex.unlock(); }
+
     std::byte* take(std::size_t bytes) {
         const std::scoped_lock lock(m_mutex);
         const auto found = std::ranges::find(m_idle, bytes, &Block::bytes);
@@ -51,7 +58,13 @@ private:
 
 // Never destroyed: images in static storage may outlive any static pool.
 Pool& pool() {
-    static Pool* const instance = new Pool;
+    static Pool* const instance = [] {
+#if __has_include(<pthread.h>)
+        // A loader's worker may be forked while another thread holds the lock.
+        pthread_atfork([] { pool().lock(); }, [] { pool().unlock(); }, [] { pool().unlock(); });
+#endif
+        return new Pool;
+    }();
     return *instance;
 }
 

@@ -7,21 +7,6 @@
 namespace auglens {
 namespace {
 
-const std::vector<float>& normalQuantiles() {
-    static const std::vector<float> table = [] {
-        constexpr int slices = NoiseStream::slices;
-        std::vector<float> values(slices);
-        double x = 0;
-        for (int slice = slices / 2; slice < slices; ++slice) {
-            x = normalQuantile((slice + 0.5) / slices, x);
-            values[slice] = static_cast<float>(x);
-            values[slices - 1 - slice] = -values[slice];
-        }
-        return values;
-    }();
-    return table;
-}
-
 std::span<float> floatsOf(const Image& field) {
     return {reinterpret_cast<float*>(field.data()), field.info().byteCount() / sizeof(float)};
 }
@@ -122,7 +107,22 @@ std::vector<float> gaussianWeights(int reach, double sigma) {
     return weights;
 }
 
-NoiseStream::NoiseStream(std::uint64_t key) : m_key(key), m_normals(normalQuantiles().data()) {}
+const std::vector<float>& normalSlices() {
+    static const std::vector<float> table = [] {
+        constexpr int slices = NoiseStream::slices;
+        std::vector<float> values(slices);
+        double x = 0;
+        for (int slice = slices / 2; slice < slices; ++slice) {
+            x = normalQuantile((slice + 0.5) / slices, x);
+            values[slice] = static_cast<float>(x);
+            values[slices - 1 - slice] = -values[slice];
+        }
+        return values;
+    }();
+    return table;
+}
+
+NoiseStream::NoiseStream(std::uint64_t key) : m_key(key), m_normals(normalSlices().data()) {}
 
 float NoiseStream::tail() const {
     const double within = static_cast<double>(keyWith(~m_key, m_place - 1) >> 11) * 0x1p-53;

@@ -20,6 +20,9 @@ double normalQuantile(double share, double guess = 0);
 /// 2 * reach + 1 of them, which sum to 1.
 std::vector<float> gaussianWeights(int reach, double sigma);
 
+/// What NoiseStream::normal() gives for each of its slices.
+const std::vector<float>& normalSlices();
+
 /// Values that depend on the key and their place alone. Each is the middle of one of 65,536 equally
 /// likely slices, so one hash gives four. resources/verify/auglens_noise.py has its twin.
 class NoiseStream {

@@ -425,6 +425,11 @@ struct op::Layer {
 /// result is past the limits, so kernels need no checks of their own.
 ImageInfo infoAfter(const Op& op, const ImageInfo& input);
 
+template <class... Kinds>
+bool isAnyOf(const Op& op) {
+    return (std::holds_alternative<Kinds>(op) || ...);
+}
+
 /// Builds a visitor from lambdas.
 template <class... Cases>
 struct Overloaded : Cases... {

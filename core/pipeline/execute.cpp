@@ -56,6 +56,30 @@ std::vector<Sample> runPlans(const Backend& backend, std::span<const Plan> plans
     return samples;
 }
 
+BatchTensor runStacked(const Backend& backend, std::span<const Plan> plans, int lane) {
+    std::vector<Job> jobs;
+    std::vector<std::string> names;
+    std::vector<Sample> forms;
+    ImageInfo each;
+    for (const Plan& plan : plans) {
+        const Lane& own = plan.lanes[lane];
+        each = std::ranges::fold_left(
+            own.ops, own.input.info(),
+            [](const ImageInfo& info, const Op& op) { return infoAfter(op, info); });
+        names.push_back(plan.sampleName);
+        forms.emplace_back().set(lane == 0 ? "image" : "mask", Raster{.info = each});
+        jobs.push_back({own.input, own.ops});
+    }
+    auto stacked =
+        std::get<BatchTensor>(Batch::collate(names, forms)[lane == 0 ? "image" : "mask"]);
+    for (Job& job : jobs)
+        if (!hasKernels(backend, job.ops))
+            job = {runOps(backend, job.input, job.ops), {}};
+    stacked.device = backend.name();
+    stacked.array = backend.runStacked(jobs, each);
+    return stacked;
+}
+
 std::future<Batch> runBatchAsync(std::shared_ptr<const Backend> backend, std::vector<Plan> plans) {
     auto work = [backend = std::move(backend), plans = std::move(plans)]() mutable {
         std::vector<std::string> names;

@@ -9,11 +9,6 @@
 
 namespace auglens {
 
-template <class... Kinds>
-bool isAnyOf(const Op& op) {
-    return (std::holds_alternative<Kinds>(op) || ...);
-}
-
 /// The ops of one raster, from its input onwards.
 struct Lane {
     Image input;

@@ -57,7 +57,10 @@ PlanBuilder::PlanBuilder(const Planner& planner, const Sample& sample, const std
 
 Plan PlanBuilder::build(std::size_t end) && {
     m_plan.start = snapshot();
-    const Scope scope;
+    Scope scope;
+    for (const Item& each : m_sample.items())
+        if (each.name.starts_with(item::furtherMask))
+            scope.masks.push_back(each.name);
     for (std::size_t index = 0; index < std::min(end, m_plan.steps.size());
          index = m_planner.stages()[index].end)
         run(index, scope, Gate::Drawn);

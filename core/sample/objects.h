@@ -78,6 +78,8 @@ struct Object {
     /// An index into the classes.
     int category = 0;
     bool isCrowd = false;
+    /// VOC's flag.
+    bool isDifficult = false;
 
     Box box;
     std::vector<Keypoint> keypoints;

@@ -73,6 +73,8 @@ inline constexpr std::string_view mask = "mask";
 inline constexpr std::string_view objects = "objects";
 /// The objects' masks; see Objects::covering.
 inline constexpr std::string_view instances = "instances";
+/// Further masks, which move like the class mask, begin with this.
+inline constexpr std::string_view furtherMask = "masks/";
 /// The class of the whole image, by name.
 inline constexpr std::string_view label = "label";
 inline constexpr std::string_view file = "image_file";

@@ -19,13 +19,15 @@ std::error_code lastError() {
     return {errno, std::generic_category()};
 }
 
-std::error_code writeAndSync(const Path& file, std::string_view bytes) {
-    std::FILE* stream = std::fopen(file.c_str(), "wbx");
+enum class Writing : std::uint8_t { NewAndSynced, Quick };
+
+std::error_code writeBytes(const Path& file, std::string_view bytes, Writing how) {
+    std::FILE* stream = std::fopen(file.c_str(), how == Writing::Quick ? "wb" : "wbx");
     if (!stream)
         return lastError();
     std::error_code error;
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() ||
-        std::fflush(stream) != 0 || fsync(fileno(stream)) != 0)
+        std::fflush(stream) != 0 || (how == Writing::NewAndSynced && fsync(fileno(stream)) != 0))
         error = lastError();
     if (std::fclose(stream) != 0 && !error)
         error = lastError();
@@ -48,7 +50,7 @@ std::error_code replaceFile(const Path& file, std::string_view bytes) {
         return lastError();
 
     const Path temporary = target.parent_path() / fmt(".auglens-{:08x}", std::random_device()());
-    error = writeAndSync(temporary, bytes);
+    error = writeBytes(temporary, bytes, Writing::NewAndSynced);
     if (!error && fs::exists(previous))
         fs::permissions(temporary, previous.permissions(), error);
     if (!error)
@@ -99,6 +101,21 @@ void writeFileAtomically(const Path& file, std::string_view bytes) {
     if (const std::error_code error = replaceFile(fs::absolute(file), bytes))
         throw Error(
             fmt("{}: cannot be written: {}. Nothing was changed.", file.string(), error.message()));
+}
+
+void writeOwnFile(const Path& file, std::string_view bytes) {
+    const Path temporary =
+        file.parent_path() / fmt(".{:x}.part", std::hash<std::string>()(file.filename().string()));
+    std::error_code error;
+    fs::create_directories(file.parent_path(), error);
+    if (!error)
+        error = writeBytes(temporary, bytes, Writing::Quick);
+    if (!error)
+        fs::rename(temporary, file, error);
+    if (std::error_code absent; error) {
+        fs::remove(temporary, absent);
+        throw Error(fmt("{}: cannot be written: {}.", file.string(), error.message()));
+    }
 }
 
 std::string suffixOf(const Path& file) {

@@ -23,6 +23,10 @@ std::string readText(const Path& file, std::uint64_t limit);
 /// link and keeps the permissions. The error names the file.
 void writeFileAtomically(const Path& file, std::string_view bytes);
 
+/// The same for files that only this program writes: it makes the folders, does not wait for the
+/// disk, and leaves nothing behind that writing the file again does not take away.
+void writeOwnFile(const Path& file, std::string_view bytes);
+
 /// The ending with its dot, in lower case.
 std::string suffixOf(const Path& file);
 /// Whether `path` is `folder` or lies in it, after resolving links. `path` need not exist.

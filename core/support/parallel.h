@@ -2,24 +2,38 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <thread>
 #include <vector>
 
 namespace auglens {
 
-/// Calls `work` with 0 to count - 1 on all cores; it must not throw. OpenCV's pool is not used,
-/// because while it is busy every kernel of the preview would run on one thread.
+/// Calls `work` with 0 to count - 1 on all cores. The first exception ends the calls that have not
+/// begun, and is thrown again. OpenCV's pool is not used, because while it is busy every kernel of
+/// the preview would run on one thread.
 template <class Work>
 void forEachInParallel(std::size_t count, const Work& work) {
     std::atomic<std::size_t> next = 0;
+    std::atomic_flag hasFailed;
+    std::exception_ptr failure;
     const auto drain = [&] {
-        for (std::size_t index = next++; index < count; index = next++)
-            work(index);
+        try {
+            for (std::size_t index = next++; index < count && !hasFailed.test(); index = next++)
+                work(index);
+        } catch (...) {
+            if (!hasFailed.test_and_set())
+                failure = std::current_exception();
+        }
     };
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(), count))
-        helpers.emplace_back(drain);
-    drain();
+    {
+        std::vector<std::jthread> helpers;
+        while (helpers.size() + 1 <
+               std::min<std::size_t>(std::thread::hardware_concurrency(), count))
+            helpers.emplace_back(drain);
+        drain();
+    }
+    if (failure)
+        std::rethrow_exception(failure);
 }
 
 /// Up to `most` of the numbers 0 to count - 1, evenly spaced.

@@ -373,7 +373,7 @@ def test_labels_for_reference_raise_nothing(make, tmp_path):
     dataset = make({"a.png": PICTURE, "x.json": coco({"bbox": [5, 5, 0, 0]})})
     detect = PRESETS / "detect.auglens.yaml"
     assert auglens_json("check", detect, dataset, status=1)["problems"][0]["rule"] == "invalid-box"
-    (tmp_path / "p.yaml").write_text(detect.read_text().replace("{color: rgb}", "{labels: []}"))
+    (tmp_path / "p.yaml").write_text(detect.read_text().replace("[boxes]}", "[]}"))
     assert auglens_json("check", tmp_path / "p.yaml", dataset)["problems"] == []
 
 

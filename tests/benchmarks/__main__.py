@@ -2,12 +2,15 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import datasets, pipelines, transforms, window
+from benchmarks import audit, batches, datasets, pipelines, transforms, window
 
 GROUPS = {
     "window": window.run,
     "pipelines": pipelines.run,
+    "random": pipelines.run_random,
     "transforms": transforms.run,
+    "batches": batches.run,
+    "audit": audit.run,
     "datasets": datasets.run,
 }
 
@@ -22,4 +25,5 @@ def main() -> None:
                 run(Path(folder))
 
 
-main()
+if __name__ == "__main__":
+    main()

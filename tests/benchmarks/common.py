@@ -1,10 +1,18 @@
 """Inputs and output that the groups share."""
 
+import json
 import os
+import statistics
 import subprocess
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import auglens
 import cv2
+import numpy as np
+import torch
 
 from support import BIN, PRESETS, SAMPLES
 
@@ -20,6 +28,54 @@ def photo(folder: Path, size: tuple[int, int]) -> Path:
     file = folder / str(size[0]) / "photo.jpg"
     cv2.imwrite(str(file), cv2.resize(cv2.imread(str(SAMPLES / "coffee.jpg")), size))
     return file
+
+
+def photographs(size: tuple[int, int]) -> list[Any]:
+    """The samples at that size, decoded."""
+    files = sorted(SAMPLES.glob("*.jpg"))
+    return [cv2.resize(cv2.imread(str(file), cv2.IMREAD_COLOR_RGB), size) for file in files]
+
+
+def loaded(stages: list[Any], folder: Path, **given: Any) -> auglens.Pipeline:
+    (folder / "stages.json").write_text(json.dumps({"input": given, "stages": stages}))
+    return auglens.load(folder / "stages.json")
+
+
+def exported(pipeline: Path, library: str, folder: Path) -> Path:
+    file = folder / f"{pipeline.name.split('.')[0]}_{library}.py"
+    command = [BIN / "auglens", "export", pipeline, "--to", library, "--out", file, "--force"]
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return file
+
+
+def settle() -> None:
+    """Puts the Python side on one thread, with its allocator warm."""
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    # Freeing a large block makes glibc keep later ones, as in a long training run. Without this,
+    # NumPy spends most of its time on page faults, which would flatter us.
+    np.ones(30 << 20, np.uint8)
+
+
+def milliseconds_per_call(call: Callable[[], object], seconds: float) -> float:
+    start = time.perf_counter()
+    count = 0
+    while count == 0 or time.perf_counter() - start < seconds:
+        call()
+        count += 1
+    return (time.perf_counter() - start) * 1000 / count
+
+
+def side_by_side(
+    ours: Callable[[], object], theirs: Callable[[], object], seconds: float = 0.02
+) -> float:
+    """Their median time over ours, in alternating rounds after one that warms both."""
+    rounds = [
+        (milliseconds_per_call(ours, seconds), milliseconds_per_call(theirs, seconds))
+        for _ in range(4)
+    ]
+    own, other = map(statistics.median, zip(*rounds[1:], strict=True))
+    return float(other / own)
 
 
 def labelled_photo(folder: Path, size: tuple[int, int]) -> Path:

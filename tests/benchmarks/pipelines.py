@@ -1,41 +1,86 @@
-"""Whole pipelines against the same steps in Python, on one thread."""
+"""Whole pipelines through Python against the same steps in other libraries, on one thread."""
 
+import contextlib
+import itertools
+import os
+import random
 import runpy
 import statistics
 import subprocess
-import time
+import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import cv2
+import auglens
 import numpy as np
-import torch
 
-from benchmarks.common import SIZES, numbers_from, photo, preset, report
-from support import BIN, mmpose0
+from benchmarks import transforms
+from benchmarks.common import (
+    SIZES,
+    exported,
+    loaded,
+    photographs,
+    preset,
+    report,
+    settle,
+    side_by_side,
+)
+from benchmarks.peers import PEERS
+from support import mmpose0
 
-Pipeline = Callable[[Any], object]
+PEERS_FOLDER = Path(sys.prefix) / "peers"
+ROUNDS = 5
 
 
-def exported(name: str, library: str, folder: Path) -> dict[str, Any]:
-    file = folder / f"{name}.py"
-    command = [BIN / "auglens", "export", preset(name), "--to", library, "--out", file]
-    subprocess.run(list(map(str, command)), check=True, capture_output=True)
-    return runpy.run_path(str(file))
+def start(peer: str, name: str, size: tuple[int, int], folder: Path) -> subprocess.Popen[str]:
+    path = os.environ["PYTHONPATH"].split(os.pathsep)
+    path += [str(PEERS_FOLDER)] if peer in ("AlbumentationsX", "Kornia", "DALI") else []
+    quiet = {
+        "ALBUMENTATIONS_OFFLINE": "1",
+        "ALBUMENTATIONS_NO_TELEMETRY": "1",
+        "OMP_NUM_THREADS": "1",
+    }
+    return subprocess.Popen(
+        [sys.executable, "-m", "benchmarks.peers", peer, name, *map(str, size), str(folder)],
+        env=os.environ | quiet | {"PYTHONPATH": os.pathsep.join(path)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
 
 
-def pose_in_numpy(folder: Path) -> Pipeline:
+def one_round(process: subprocess.Popen[str], seconds: float) -> float:
+    """NaN for a peer that does not run here; it has printed why."""
+    assert process.stdin and process.stdout
+    with contextlib.suppress(BrokenPipeError):
+        os.write(process.stdin.fileno(), f"{seconds}\n".encode())
+    return float(process.stdout.readline() or "nan")
+
+
+def against_peers(name: str, size: tuple[int, int], folder: Path) -> float:
+    with contextlib.ExitStack() as stack:
+        processes = [stack.enter_context(start(peer, name, size, folder)) for peer in PEERS]
+        for process in processes:
+            one_round(process, 0.05)
+        rounds = [[one_round(process, 0.3) for process in processes] for _ in range(ROUNDS)]
+    own, *others = map(statistics.median, zip(*rounds, strict=True))
+    ratio = float(np.nanmin(others) / own)
+    times = ", ".join(
+        f"{peer} {time:.2f}" for peer, time in zip(PEERS, [own, *others], strict=True)
+    )
+    report(f"{size[0]}×{size[1]} {name}", f"{ratio:4.1f}x ({times} ms)")
+    return ratio
+
+
+def pose_in_numpy(folder: Path) -> Callable[[Any], object]:
     """mmpose's own classes, then Kneron's two stages, which have no package."""
-    wanted = ("PhotometricDistortion", "Albumentation")
-    stages = [
-        each
-        for each in exported("pose", "kneron", folder)["train_pipeline"]
-        if each["type"] in wanted
-    ]
+    listed = runpy.run_path(str(exported(preset("pose"), "kneron", folder)))["train_pipeline"]
     with warnings.catch_warnings(action="ignore"):  # mmpose takes OneOf for a spatial stage
-        compose = mmpose0.transforms.Compose(stages)
+        compose = mmpose0.transforms.Compose(
+            [each for each in listed if each["type"] in ("PhotometricDistortion", "Albumentation")]
+        )
 
     def run(image: Any) -> object:
         pixels = compose({"img": image})["img"]
@@ -44,46 +89,69 @@ def pose_in_numpy(folder: Path) -> Pipeline:
     return run
 
 
-def in_albumentations(name: str, folder: Path) -> Pipeline:
-    transform = exported(name, "albumentations", folder)["transform"]
-    return lambda image: transform(image=image)
-
-
-def milliseconds_per_sample(pipeline: Pipeline, image: Any, count: int) -> float:
-    start = time.perf_counter()
-    for _ in range(count):
-        pipeline(image)
-    return (time.perf_counter() - start) * 1000 / count
-
-
-def settle() -> None:
-    """Puts the Python side on one thread, with its allocator warm."""
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    # Freeing a large block makes glibc keep later ones, as in a long training run. Without this,
-    # NumPy spends most of its time on page faults, which would flatter us.
-    np.ones(30 << 20, np.uint8)
+def ratio_on(
+    size: tuple[int, int], ours: auglens.Pipeline, theirs: Callable[[Any], object], seconds: float
+) -> float:
+    images = itertools.cycle(photographs(size))
+    return side_by_side(lambda: ours(image=next(images)), lambda: theirs(next(images)), seconds)
 
 
 def run(folder: Path) -> None:
+    print("Against the fastest peer (goal: geometric mean 4x, none under 2.5x)")
+    for size in SIZES[:2]:
+        ratios = [against_peers(name, size, folder) for name in ("classify", "detect", "segment")]
+        report(f"{size[0]}×{size[1]} geometric mean", f"{statistics.geometric_mean(ratios):4.1f}x")
     settle()
-    for name, title, pipeline in [
-        ("pose", "NumPy (goal 8x)", pose_in_numpy(folder)),
-        ("classify", "Albumentations", in_albumentations("classify", folder)),
-    ]:
-        print(f"{name} against {title}, per sample on one thread")
-        for size, count in zip(SIZES[:2], (300, 60), strict=True):
-            file = photo(folder, size)
-            image = cv2.imread(str(file), cv2.IMREAD_COLOR_RGB)
-            rounds = [
-                (
-                    numbers_from("bench_engine", folder, preset(name), file, count)[0],
-                    milliseconds_per_sample(pipeline, image, count),
+    print("pose against NumPy and Albumentations (goal 10x)")
+    for size in SIZES[:2]:
+        report(
+            f"{size[0]}×{size[1]}",
+            f"{ratio_on(size, auglens.load(preset('pose')), pose_in_numpy(folder), 0.8):4.1f}x",
+        )
+
+
+def run_random(folder: Path) -> None:
+    """Three to six transforms with their defaults, then the usual end."""
+    settle()
+    print("Seeded random pipelines against Albumentations, 640×480 (goal: geometric mean 2.5x)")
+    unfit = (
+        *transforms.NEED_BOXES,
+        "MaskIfExists",
+        "Float",
+        "Normalize",
+        "ToTensorV2",
+        "ToRGB",
+        "NoOp",
+    )
+    pool = [
+        each
+        for each in transforms.listed()
+        if each["type"].startswith("albu") and not each["type"].endswith(unfit)
+    ]
+    ratios: list[float] = []
+    for seed in range(40):
+        chance = random.Random(seed)
+        picked = chance.sample(pool, chance.randint(3, 6))
+        stages = [
+            {"type": each["type"], **transforms.arguments_for(each), "p": chance.choice([0.5, 1])}
+            for each in picked
+        ]
+        stages += [{"type": "albumentations.Normalize"}, {"type": "albumentations.ToTensorV2"}]
+        # One that crops more than an earlier stage has left cannot run on either side.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            contextlib.suppress(auglens.Error, subprocess.CalledProcessError),
+        ):
+            ours = loaded(stages, folder)
+            theirs = runpy.run_path(
+                str(exported(folder / "stages.json", "albumentations", folder))
+            )["transform"]
+            ratios.append(
+                ratio_on(
+                    SIZES[0], ours, lambda image: theirs(image=image)["image"].contiguous(), 0.12
                 )
-                for _ in range(5)
-            ]
-            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+            )  # noqa: B023 (called at once)
             report(
-                f"{size[0]}×{size[1]}",
-                f"{theirs / ours:4.1f}x ({ours:.2f} against {theirs:.2f} ms)",
+                ", ".join(each["type"].split(".")[1] for each in picked)[:48], f"{ratios[-1]:4.1f}x"
             )
+    report(f"geometric mean of {len(ratios)}", f"{statistics.geometric_mean(ratios):4.1f}x")

@@ -2,24 +2,21 @@
 
 import json
 import subprocess
-import tempfile
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import albumentations as A
-import cv2
 import numpy as np
 import torch
 from torchvision import tv_tensors
 from torchvision.transforms import v2
 
-from benchmarks.common import SIZES, numbers_from, photo, report
-from benchmarks.pipelines import milliseconds_per_sample, settle
+from benchmarks.common import SIZES, loaded, photographs, report, settle, side_by_side
 from support import BIN
 
-WINDOW = {"height": 256, "width": 256}
+WINDOW = {"height": 224, "width": 224}
 # For those that have no defaults, whose defaults change nothing on these images, or whose time
 # varies too much from one draw to the next.
 ARGUMENTS: dict[str, dict[str, dict[str, Any]]] = {
@@ -34,21 +31,26 @@ ARGUMENTS: dict[str, dict[str, dict[str, Any]]] = {
             ],
             WINDOW,
         ),
-        "LongestMaxSize": {"max_size": 256},
-        "SmallestMaxSize": {"max_size": 256},
+        "LongestMaxSize": {"max_size": 224},
+        "SmallestMaxSize": {"max_size": 224},
         "RandomResizedCrop": {"size": [256, 256]},
-        "RandomSizedCrop": {"min_max_height": [200, 400], "size": [256, 256]},
-        "Crop": {"x_max": 256, "y_max": 256},
+        "RandomSizedCrop": {"min_max_height": [150, 250], "size": [224, 224]},
+        "Crop": {"x_max": 224, "y_max": 224},
         "RandomScale": {"scale_limit": [0.2, 0.2]},
         "MedianBlur": {"blur_limit": [5, 5]},
         "CropAndPad": {"px": [20, -20, 30, -9]},
         "Pad": {"padding": 32},
-        "PadIfNeeded": {"min_height": 1200, "min_width": 1200},
+        "PadIfNeeded": {
+            "min_height": None,
+            "min_width": None,
+            "pad_height_divisor": 300,
+            "pad_width_divisor": 300,
+        },
         "Affine": {"rotate": [-30, 30], "scale": [0.8, 1.2]},
     },
     "torchvision": {
         **{
-            name: {"size": 256}
+            name: {"size": 224}
             for name in ["Resize", "RandomCrop", "CenterCrop", "RandomResizedCrop"]
         },
         **{name: {"degrees": 30} for name in ["RandomRotation", "RandomAffine"]},
@@ -69,20 +71,15 @@ NEED_BOXES = ("SafeCrop", "SafeRandomCrop", "IoUCrop", "BoundingBoxes")
 BOX = (0.25, 0.25, 0.75, 0.75)
 
 
-def write_sample(kind: str, file: Path, folder: Path) -> tuple[Any, dict[str, Any]]:
-    """A data set of the input that the transform needs, and the same for the library."""
-    image = cv2.imread(str(file), cv2.IMREAD_COLOR_RGB)
+def inputs_for(kind: str, image: Any) -> tuple[Any, dict[str, Any]]:
+    """The image and the labels that the transform needs."""
     image = image[..., 0].copy() if kind.endswith("ToRGB") else image
     image = image.astype(np.float32) / 255 if kind in NEED_FLOATS else image
-    np.save(folder / "photo.npy", image)
     height, width = image.shape[:2]
     if kind.endswith(NEED_BOXES):
-        (folder / "photo.txt").write_text("0 0.5 0.5 0.5 0.5")
         return image, {"bboxes": np.multiply([BOX], [width, height, width, height])}
     if kind.endswith("MaskIfExists"):
-        mask = (image[..., 0] > 200).astype(np.uint8)
-        cv2.imwrite(str(folder / "photo_mask.png"), mask)
-        return image, {"mask": mask}
+        return image, {"mask": (image[..., 0] > 200).astype(np.uint8)}
     return image, {}
 
 
@@ -116,49 +113,46 @@ def with_torchvision(
     return lambda _: transform(given, {"boxes": boxes, "labels": torch.zeros(1)})[0].contiguous()
 
 
-def ratio(schema: dict[str, Any], file: Path, parent: Path) -> float:
+def arguments_for(schema: dict[str, Any]) -> dict[str, Any]:
     library, name = schema["type"].split(".")
     has_gate = any(param.get("draws") == ["applied"] for param in schema["params"])
-    arguments = ARGUMENTS[library].get(name, {}) | ({"p": 1} if has_gate else {})
-    with (
-        tempfile.TemporaryDirectory(dir=parent) as temporary,
-        warnings.catch_warnings(action="ignore"),
-    ):
-        folder = Path(temporary)
-        image, labels = write_sample(schema["type"], file, folder)
-        stages = [{"type": schema["type"], **arguments}]
-        if library == "albumentations" and "bboxes" in labels:
-            stages = [
-                {
-                    "type": "albumentations.Compose",
-                    "bbox_params": {"format": "pascal_voc"},
-                    "stages": stages,
-                }
-            ]
-        pipeline = parent / "stage.json"
-        pipeline.write_text(json.dumps({"input": {"color": "unchanged"}, "stages": stages}))
-        build = with_albumentations if library == "albumentations" else with_torchvision
-        run = build(name, arguments, image, labels)
+    return ARGUMENTS[library].get(name, {}) | ({"p": 1} if has_gate else {})
 
-        def theirs(count: int) -> float:
-            return milliseconds_per_sample(run, image, count)
 
-        count = min(400, max(8, round(40 / theirs(3))))
-        rounds = [
-            (theirs(count), numbers_from("bench_engine", parent, pipeline, folder, count)[0])
-            for _ in range(5)
+def ratio(schema: dict[str, Any], image: Any, folder: Path) -> float:
+    library, name = schema["type"].split(".")
+    image, labels = inputs_for(schema["type"], image)
+    stages = [{"type": schema["type"], **arguments_for(schema)}]
+    if library == "albumentations" and "bboxes" in labels:
+        stages = [
+            {
+                "type": "albumentations.Compose",
+                "bbox_params": {"format": "pascal_voc"},
+                "stages": stages,
+            }
         ]
-        return min(each[0] for each in rounds) / min(each[1] for each in rounds)
+    ours = loaded(stages, folder, color="unchanged")
+    build = with_albumentations if library == "albumentations" else with_torchvision
+    theirs = build(name, arguments_for(schema), image, labels)
+    return side_by_side(lambda: ours(image=image, **labels), lambda: theirs(image))
+
+
+def listed() -> list[dict[str, Any]]:
+    schemas = json.loads(subprocess.check_output([BIN / "auglens", "list", "--json"]))
+    return [
+        each
+        for each in schemas
+        if each["type"].split(".")[0] in ARGUMENTS and not each["container"]
+    ]
 
 
 def run(folder: Path) -> None:
     settle()
-    torch.set_num_threads(1)
-    print("Each transform against its library (goal 0.9x): 640×480, 1920×1080")
-    listed = json.loads(subprocess.check_output([BIN / "auglens", "list", "--json"]))
-    files = [photo(folder, size) for size in SIZES[:2]]
-    for schema in listed:
-        if schema["type"].split(".")[0] in ARGUMENTS and not schema["container"]:
+    print("Each transform against its library (goal 0.9x): 256×256, 4000×3000")
+    images = [photographs(size)[0] for size in [(256, 256), SIZES[-1]]]
+    with warnings.catch_warnings(action="ignore"):
+        for schema in listed():
             report(
-                schema["type"], "  ".join(f"{ratio(schema, file, folder):6.1f}x" for file in files)
+                schema["type"],
+                "  ".join(f"{ratio(schema, image, folder):6.1f}x" for image in images),
             )

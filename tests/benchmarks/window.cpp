@@ -1,7 +1,9 @@
 // bench_window PIPELINE DATASET STAGE ARGUMENT: drags that argument's slider in the real window at
-// 60 moves a second, and prints the milliseconds from each move to the paint of its picture.
+// 60 moves a second, and prints the milliseconds from each move to the paint of its picture. With
+// "variations" after that, it is the paint of the whole grid.
 
 #include "tests/support/window_driver.h"
+#include "ui/widgets/tile_grid.h"
 
 #include <QElapsedTimer>
 
@@ -42,6 +44,29 @@ void timeDrag(test::WindowDriver& app, ui::RangeSlider& slider) {
     }
 }
 
+void timeVariations(test::WindowDriver& app, ui::RangeSlider& slider) {
+    app.press(Qt::CTRL | Qt::Key_3);
+    auto& grid = app.find<ui::TileGrid>("Variations");
+    const Planner* shown = nullptr;
+    QObject::connect(&grid.renderer(), &ui::TileRenderer::finished, &slider,
+                     [&](const Planner* planner) { shown = planner; });
+    const auto& planner = app.window->session().document().planner();
+    QTest::mousePress(&slider, Qt::LeftButton, {}, {slider.width() - 10, 5});
+    app.settle();
+    for (int move = 1; move <= 60; ++move) {
+        const auto before = planner;
+        QElapsedTimer clock;
+        clock.start();
+        QTest::mouseMove(&slider, {slider.width() - 10 - 2 * move, 5});
+        if (planner == before)
+            continue;
+        runUntil([&] { return shown == planner.get(); });
+        QApplication::processEvents(); // paints the last tiles
+        std::cout << static_cast<double>(clock.nsecsElapsed()) / 1e6 << '\n';
+        test::restUntilNextFrame(clock);
+    }
+}
+
 } // namespace
 
 int main(int count, char** arguments) try {
@@ -51,7 +76,8 @@ int main(int count, char** arguments) try {
     app.window->resize(1440, 880);
     app.window->session().select(words.at(3));
     app.settle();
-    timeDrag(app, app.find<ui::RangeSlider>(QString::fromStdString(words.at(4))));
+    (words.size() > 5 ? timeVariations : timeDrag)(
+        app, app.find<ui::RangeSlider>(QString::fromStdString(words.at(4))));
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

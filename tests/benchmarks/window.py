@@ -23,6 +23,7 @@ DRAGS = [
     ("detect", "Affine", "scale"),
     ("segment", "RandomScale", "scale_limit"),
     ("imagenet", "RandomResizedCrop", "crop_ratio_range"),
+    ("topdown", "RandomBBoxTransform", "scale_factor"),
     ("yolo", "RandomPerspective", "scale"),
 ]
 
@@ -46,15 +47,20 @@ def run(folder: Path) -> None:
         times = [seconds_to_first_picture(folder, *arguments) for _ in range(7)]
         report(what, f"{statistics.median(times):.2f} s")
 
-    print("Slider to paint (goal p95 16 ms)")
+    print("Slider to paint (goal p95 16 ms, and 50 ms at 12 MP)")
     for size in SIZES:
-        for name, stage, argument in DRAGS:
-            dataset = (labelled_photo if name in ("detect", "segment", "yolo") else photo)(
-                folder, size
-            )
-            times = numbers_from("bench_window", folder, preset(name), dataset, stage, argument)
-            p95 = statistics.quantiles(times, n=20)[-1]
-            report(
-                f"{size[0]}×{size[1]} {stage}.{argument}",
-                f"p95 {p95:5.1f} ms, median {statistics.median(times):5.1f} ms",
-            )
+        for drag in DRAGS:
+            time_drag(folder, size, *drag)
+    print("Slider to the last of 16 variations (goal p95 50 ms)")
+    for drag in DRAGS:
+        time_drag(folder, SIZES[0], *drag, "variations")
+
+
+def time_drag(folder: Path, size: tuple[int, int], name: str, *target: str) -> None:
+    dataset = (photo if name in ("pose", "classify", "imagenet") else labelled_photo)(folder, size)
+    times = numbers_from("bench_window", folder, preset(name), dataset, *target)
+    p95 = statistics.quantiles(times, n=20)[-1]
+    report(
+        f"{size[0]}×{size[1]} {name} {target[1]}",
+        f"p95 {p95:5.1f} ms, median {statistics.median(times):5.1f} ms",
+    )

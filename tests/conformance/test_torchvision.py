@@ -212,7 +212,10 @@ def loader():
         ("ToDtype", {"dtype": "float32", "scale": True}),
     ]
     problems = auglens_json("check", tmp_path / "train.py")["problems"]
-    assert [(each["rule"], each["severity"]) for each in problems] == [("pillow-input", "note")] * 3
+    assert [(each["rule"], each["severity"]) for each in problems] == [
+        ("validation-mismatch", "warning"),
+        *[("pillow-input", "note")] * 3,
+    ]
     report = auglens_json(
         "export", tmp_path / "train.py", "--to", "torchvision", "--out", tmp_path / "o.py"
     )

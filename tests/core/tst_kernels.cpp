@@ -1,9 +1,14 @@
 #include "core/backends/cpu/cpu_backend.h"
+#include "core/backends/cpu/opencv_kernels.h"
 #include "core/backends/torch/self_test/cases.h"
+#include "core/ops/noise.h"
 #include "core/render/display.h"
+#include "core/support/text.h"
 #include "tests/support/fixtures.h"
 
 #include <hwy/targets.h>
+
+#include <random>
 
 using namespace auglens;
 using namespace auglens::test;
@@ -30,6 +35,62 @@ Image awkwardImage(int width, int height) {
     return selftest::testImage(height + 1, width + 5, 3, DType::UInt8).region(3, 1, width, height);
 }
 
+/// The ops that have vector code, or that a crop or a flip is folded through.
+class RandomOps {
+public:
+    explicit RandomOps(int seed) : m_random(seed) {}
+
+    int upTo(int most) { return static_cast<int>(m_random() % most) + 1; }
+
+    Op opFor(const ImageInfo& info) {
+        const bool isBytes = info.dtype == DType::UInt8;
+        const op::Crop window{0, 0, upTo(info.width), upTo(info.height)};
+        switch (info.layout == Layout::CHW ? 0 : upTo(14)) {
+        case 1:
+        case 2:
+        case 3:
+            return op::Crop{upTo(info.width - window.width + 1) - 1,
+                            upTo(info.height - window.height + 1) - 1, window.width, window.height};
+        case 4:
+            return op::Flip{upTo(4) == 1, upTo(2) == 1, upTo(2) == 1};
+        case 5:
+            return op::Pad{upTo(40) - 1,
+                           upTo(9) - 1,
+                           upTo(3) - 1,
+                           upTo(30) - 1,
+                           upTo(3) == 1 ? op::Border::Reflect101 : op::Border::Constant,
+                           {9, 99, 199}};
+        case 6:
+            return op::Resize{upTo(400), upTo(150),
+                              upTo(3) == 1 ? op::Interpolation::Nearest
+                                           : op::Interpolation::Linear};
+        case 7:
+            return op::Warp{.matrix = {{upTo(200) / 100.0, upTo(50) / 100.0, upTo(60) - 30.3,
+                                        -upTo(50) / 100.0, upTo(200) / 100.0, upTo(30) - 9.1}},
+                            .width = upTo(330),
+                            .height = upTo(90),
+                            .fill = {114, 3, 250}};
+        case 8:
+            return op::Filter{gaussianWeights(upTo(9), 2.3), gaussianWeights(upTo(9), 1.1)};
+        case 9:
+            return op::Noise{m_random(), 0, isBytes ? 20 : 0.1F, info.width, info.height, 3};
+        case 10:
+            return isBytes ? chain()[2] : chain()[3];
+        case 11:
+            return op::GreyBlend{upTo(20) / 10.0};
+        case 12:
+            return isBytes && upTo(3) > 1 ? chain()[upTo(2) - 1] : chain()[7];
+        case 13:
+            return op::Measured{.rule = op::Measured::Rule::ContrastAboutGrey, .gain = 0.7};
+        default:
+            return op::Relayout{info.layout == Layout::CHW ? Layout::HWC : Layout::CHW};
+        }
+    }
+
+private:
+    std::mt19937_64 m_random;
+};
+
 } // namespace
 
 class KernelsTest : public QObject {
@@ -50,6 +111,56 @@ private Q_SLOTS:
                 QVERIFY2(haveSamePixels(cpuBackend()->runOne(input, chain()), staged),
                          hwy::TargetName(target));
             }
+        }
+    }
+
+    void randomChainsGiveTheSameBytesFusedOrNot() {
+        for (int seed = 0; seed < 400; ++seed) {
+            RandomOps random(seed);
+            const Image input = awkwardImage(random.upTo(300), random.upTo(120));
+            std::vector<Op> ops;
+            hwy::SetSupportedTargetsForTest(0);
+            Image staged = input.contiguous();
+            for (int count = random.upTo(7); count > 0; --count)
+                staged = cpuBackend()
+                             ->runOne(staged, {&ops.emplace_back(random.opFor(staged.info())), 1})
+                             .contiguous();
+            for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+                hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+                QVERIFY2(haveSamePixels(cpuBackend()->runOne(input, ops), staged),
+                         fmt("seed {} on {}", seed, hwy::TargetName(target)).c_str());
+            }
+        }
+    }
+
+    // A window may be ours where the whole is OpenCV's, so the two must not differ at all.
+    void resizesAreOpenCvsByteForByte() {
+        for (int seed = 0; seed < 600; ++seed) {
+            RandomOps random(seed);
+            const op::Resize resize{random.upTo(700), random.upTo(60),
+                                    seed % 3 == 0 ? op::Interpolation::Nearest
+                                                  : op::Interpolation::Linear};
+            const Image input =
+                selftest::testImage(random.upTo(60), random.upTo(900), random.upTo(4),
+                                    seed % 6 == 0 ? DType::UInt16 : DType::UInt8);
+            const Op op = resize;
+            QVERIFY2(haveSamePixels(cpuBackend()->runOne(input, {&op, 1}),
+                                    cpu::runWithOpenCv(op, input)),
+                     qPrintable(QString::number(seed)));
+        }
+    }
+
+    void noiseIsTheStreamsOwn() {
+        const Image input = awkwardImage(203, 101);
+        const op::Noise noise{7, 2, 40, 203, 101, 3};
+        const Image result = cpuBackend()->runOne(input, std::array<Op, 1>{noise});
+        NoiseStream stream(noise.key);
+        for (int place = 0; place < 203 * 101 * 3; ++place) {
+            const auto at = [&](const Image& image) {
+                return image.at(place / 609, place / 3 % 203, place % 3);
+            };
+            QCOMPARE(at(result),
+                     std::clamp(at(input) + std::trunc(2 + 40 * stream.normal()), 0.0, 255.0));
         }
     }
 

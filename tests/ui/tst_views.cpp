@@ -242,6 +242,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readText(app.folder() / "a.html", 1 << 24), "Stopped after");
     }
 
+    void anAugmentedSetIsWritten() {
+        WindowDriver app(preset("classify"));
+        QTest::keySequence(app.window.get(), Qt::CTRL | Qt::SHIFT | Qt::Key_E);
+        app.find<QLineEdit>("Folder").setText(QString::fromStdString(app.folder() / "out"));
+        app.find<QDoubleSpinBox>("Copies").setValue(2);
+        app.click("Write");
+        QTRY_VERIFY_WITH_TIMEOUT(label(app, "apply status").starts_with("12 samples written"),
+                                 60'000);
+        QCOMPARE(openDataset(app.folder() / "out").entries.size(), 12U);
+    }
+
     void aProblemOpensASampleThatShowsIt() {
         WindowDriver app(preset("detect"));
         app.window->session().setImageIndex(3);

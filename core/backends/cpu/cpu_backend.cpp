@@ -1,12 +1,19 @@
 #include "core/backends/cpu/cpu_backend.h"
 
+#include "core/backends/cpu/early_crops.h"
 #include "core/backends/cpu/opencv_kernels.h"
 #include "core/backends/cpu/pointwise_chain.h"
 #include "core/backends/cpu/value_kernels.h"
+#include "core/backends/cpu/windowed.h"
+#include "core/ops/buffer_pool.h"
+#include "core/support/parallel.h"
 
 #include <opencv2/core/utility.hpp>
 
 #include <dlfcn.h>
+
+#include <algorithm>
+#include <cstring>
 
 namespace auglens {
 namespace {
@@ -23,9 +30,29 @@ bool followsOwnCanvas(const Op& op, const Job& job) {
                                      std::holds_alternative<op::Overlay>((&op)[-1]));
 }
 
-Image runJob(const Job& job) {
+/// Runs a resize or a warp, for no more than a crop after it keeps; null for any other op.
+Image runWindowed(const Op& op, const op::Crop* crop, const cpu::PointwiseChain& before) {
+    return std::visit(
+        [&]<class Kind>(const Kind& each) {
+            if constexpr (std::is_same_v<Kind, op::Resize> || std::is_same_v<Kind, op::Warp>) {
+                const Image input = before.run();
+                const op::Crop window = crop ? *crop : op::Crop{0, 0, each.width, each.height};
+                const Image result = cpu::runInWindow(each, input, window);
+                return result.isNull() ? cpu::runWithOpenCv(window, cpu::runWithOpenCv(op, input))
+                                       : result;
+            } else {
+                return Image();
+            }
+        },
+        op);
+}
+
+Image runInOrder(const Job& job) {
     cpu::PointwiseChain chain(job.input);
-    for (const Op& op : job.ops) {
+    for (std::size_t index = 0; index < job.ops.size(); ++index) {
+        const Op& op = job.ops[index];
+        const auto* crop =
+            index + 1 < job.ops.size() ? std::get_if<op::Crop>(&job.ops[index + 1]) : nullptr;
         if (const auto* measured = std::get_if<op::Measured>(&op)) {
             const Image input = chain.run();
             chain = cpu::PointwiseChain(input);
@@ -35,10 +62,16 @@ Image runJob(const Job& job) {
             // Planes are made of the smaller image, and then need no second pass.
             chain.append(job.ops.back());
             chain = cpu::PointwiseChain(cpu::padPlanes(*pad, chain.run()));
+        } else if (pad && std::max({pad->left, pad->top, pad->right, pad->bottom}) == 0 &&
+                   !(index + 1 < job.ops.size() && isAnyOf<op::Overlay>(job.ops[index + 1]))) {
+            continue; // an early crop has left nothing of it
         } else if (const auto* overlay = std::get_if<op::Overlay>(&op);
                    overlay && followsOwnCanvas(op, job)) {
             const Image canvas = chain.run();
             cpu::kernel(*overlay, canvas, canvas);
+        } else if (const Image moved = runWindowed(op, crop, chain); !moved.isNull()) {
+            chain = cpu::PointwiseChain(moved);
+            index += crop ? 1 : 0;
         } else if (!chain.append(op)) {
             chain = cpu::PointwiseChain(cpu::runWithOpenCv(op, chain.run()));
         }
@@ -46,10 +79,17 @@ Image runJob(const Job& job) {
     return chain.run();
 }
 
+Image runJob(const Job& job) {
+    if (job.ops.size() < 2 || std::ranges::none_of(job.ops.subspan(1), isAnyOf<op::Crop>))
+        return runInOrder(job);
+    return runInOrder({job.input, cpu::withEarlyCrops(job.input.info(), job.ops)});
+}
+
 class HostResident final : public DeviceArray {
 public:
     explicit HostResident(HostArray array) : m_array(std::move(array)) {}
     HostArray download() const override { return m_array; }
+    void* address() const override { return m_array.data.get(); }
 
 private:
     HostArray m_array;
@@ -68,6 +108,17 @@ public:
         return results;
     }
 
+    std::shared_ptr<DeviceArray> runStacked(std::span<const Job> jobs,
+                                            const ImageInfo& each) const override {
+        HostArray array{each.shape(), each.dtype, allocateBuffer(each.byteCount() * jobs.size())};
+        array.shape.insert(array.shape.begin(), std::ssize(jobs));
+        forEachInParallel(jobs.size(), [&](std::size_t index) {
+            std::memcpy(array.data.get() + index * each.byteCount(),
+                        runJob(jobs[index]).contiguous().data(), each.byteCount());
+        });
+        return upload(array);
+    }
+
     std::shared_ptr<DeviceArray> upload(const HostArray& array) const override {
         return std::make_shared<HostResident>(array);
     }
@@ -79,7 +130,8 @@ std::shared_ptr<const Backend> cpuBackend() {
     static const auto backend = [] {
         // LLVM's OpenMP, under OpenCV, gives each calling thread helpers that spin for 200 ms after
         // a kernel, on the cores that the other callers need.
-        if (void* configure = dlsym(RTLD_DEFAULT, "kmp_set_defaults"))
+        if (void* configure = dlsym(RTLD_DEFAULT, "kmp_set_defaults");
+            configure && cv::getNumThreads() > 1)
             reinterpret_cast<void (*)(const char*)>(configure)("KMP_BLOCKTIME=0");
         // Starting the threads takes a while, which would count as the first stage's time.
         cv::parallel_for_({0, 2}, [](const cv::Range&) {});

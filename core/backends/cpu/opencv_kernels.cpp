@@ -1,5 +1,6 @@
 #include "core/backends/cpu/opencv_kernels.h"
 
+#include "core/backends/cpu/byte_kernels.h"
 #include "core/backends/cpu/cpu_backend.h"
 #include "core/backends/cpu/mat.h"
 #include "core/backends/cpu/resample.h"
@@ -195,7 +196,8 @@ struct Kernels {
         cv::blur(input, output, {blur.size, blur.size});
     }
     void operator()(const op::Filter& filter) const {
-        cv::sepFilter2D(input, output, -1, filter.across, filter.down);
+        if (!runOnBytes(filter, source, result))
+            cv::sepFilter2D(input, output, -1, filter.across, filter.down);
     }
 
     void operator()(const op::Median& median) const { cv::medianBlur(input, output, median.size); }

@@ -55,16 +55,30 @@ HWY_INLINE void storeTruncated(FloatVector values, std::uint8_t* bytes) {
 }
 
 /// a * b + c with one rounding, as OpenCV's AVX2 code has it, whatever this instruction set has.
-HWY_INLINE FloatVector fusedMulAdd(FloatVector a, FloatVector b, FloatVector c) {
+template <class Vector>
+HWY_INLINE Vector fusedMulAdd(Vector a, Vector b, Vector c) {
 #if HWY_NATIVE_FMA
     return hn::MulAdd(a, b, c);
 #else
-    for (std::size_t lane = 0; lane < hn::Lanes(Floats()); ++lane) {
-        const double product = double{hn::ExtractLane(a, lane)} * hn::ExtractLane(b, lane);
-        c = hn::InsertLane(c, lane, static_cast<float>(product + hn::ExtractLane(c, lane)));
-    }
-    return c;
+    const hn::DFromV<Vector> tag;
+    const hn::RepartitionToWide<decltype(tag)> wide;
+    const hn::Half<decltype(tag)> half;
+    return hn::Combine(
+        tag,
+        hn::DemoteTo(half, hn::MulAdd(hn::PromoteUpperTo(wide, a), hn::PromoteUpperTo(wide, b),
+                                      hn::PromoteUpperTo(wide, c))),
+        hn::DemoteTo(half, hn::MulAdd(hn::PromoteLowerTo(wide, a), hn::PromoteLowerTo(wide, b),
+                                      hn::PromoteLowerTo(wide, c))));
 #endif
+}
+
+/// To the nearest whole number, or the even one of two, for values within 2^22. The sum leaves it
+/// in the lowest bits, with no check for overflow as NearestInt has.
+template <class Vector>
+HWY_INLINE auto roundedSmall(Vector values) {
+    const hn::RebindToSigned<hn::DFromV<Vector>> ints;
+    const Vector shift = hn::Set(hn::DFromV<Vector>(), 0x1.8p23F);
+    return hn::Sub(hn::BitCast(ints, hn::Add(values, shift)), hn::BitCast(ints, shift));
 }
 
 enum class Direction : std::uint8_t { Load, Store };
@@ -105,6 +119,21 @@ int copyTriples(Type* pixels, Type* first, Type* second, Type* third, int count)
         }
     }
     return i;
+}
+
+template <class Type>
+void reverse(Type* plane, int count) {
+    const hn::ScalableTag<Type> tag;
+    const auto lanes = static_cast<std::ptrdiff_t>(hn::Lanes(tag));
+    Type* end = plane + count;
+    // The last two vectors may overlap.
+    for (; end - plane >= lanes; plane += lanes, end -= lanes) {
+        const auto first = hn::LoadU(tag, plane);
+        hn::StoreU(hn::Reverse(tag, hn::LoadU(tag, end - lanes)), tag, plane);
+        hn::StoreU(hn::Reverse(tag, first), tag, end - lanes);
+    }
+    if (plane < end)
+        std::reverse(plane, end);
 }
 
 /// `from` and `to` may be the same, and need not be planes.

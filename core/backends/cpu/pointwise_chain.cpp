@@ -1,6 +1,7 @@
 #include "core/backends/cpu/pointwise_chain.h"
 
 #include "core/backends/cpu/mat.h"
+#include "core/backends/cpu/opencv_kernels.h"
 
 #include <opencv2/core/utility.hpp>
 #include <opencv2/imgproc.hpp>
@@ -48,6 +49,9 @@ bool PointwiseChain::append(const Op& op) {
         m_steps.emplace_back(*channels);
     else if (std::holds_alternative<op::GreyBlend>(op) && m_output.dtype == DType::UInt8)
         m_steps.emplace_back(std::get<op::GreyBlend>(op));
+    else if (const auto* flip = std::get_if<op::Flip>(&op);
+             flip && !flip->transposes && m_output.dtype != DType::Float64)
+        m_mirrors = {false, m_mirrors.columns != flip->columns, m_mirrors.rows != flip->rows};
     else if (!std::holds_alternative<op::Relayout>(op))
         return false;
     m_output = infoAfter(op, m_output);
@@ -83,15 +87,19 @@ void PointwiseChain::appendTables(const Map& map) {
 Image PointwiseChain::run() const {
     const bool isPlanar = m_output.layout == Layout::CHW;
     const bool wasPlanar = m_input.info().layout == Layout::CHW;
-    if (m_steps.empty() && (isPlanar == wasPlanar || m_output.channels == 1))
+    const bool mirrors = m_mirrors.columns || m_mirrors.rows;
+    if (m_steps.empty() && !mirrors && (isPlanar == wasPlanar || m_output.channels == 1))
         return m_input.relabelled(m_output);
+    if (m_steps.empty() && !isPlanar && !wasPlanar)
+        return runWithOpenCv(m_mirrors, m_input).relabelled(m_output);
 
     Image output(m_output);
-    if (m_steps.size() == 1 && !isPlanar && !wasPlanar && runAsGrey(m_steps[0], m_input, output))
+    if (m_steps.size() == 1 && !mirrors && !isPlanar && !wasPlanar &&
+        runAsGrey(m_steps[0], m_input, output))
         return output;
     const int pixels = m_output.height * m_output.width;
     const auto task = [&](const cv::Range& part) {
-        runPointwise(m_input, output, m_steps, part.start, part.end);
+        runPointwise(m_input, output, m_steps, part.start, part.end, m_mirrors);
     };
     if (const int tasks = pixels / pixelsPerTask; tasks > 1)
         cv::parallel_for_({0, pixels}, task, tasks);

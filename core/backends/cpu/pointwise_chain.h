@@ -23,6 +23,8 @@ private:
     Image m_input;
     ImageInfo m_output;
     std::vector<PointwiseStep> m_steps;
+    /// Mirroring commutes with every step, so it is done while reading.
+    op::Flip m_mirrors{.columns = false};
 };
 
 } // namespace auglens::cpu

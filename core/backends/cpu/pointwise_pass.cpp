@@ -35,6 +35,11 @@ public:
 
     void store(const Image& image, int y, int x) { transfer<Direction::Store>(image, y, x); }
 
+    void mirror() {
+        for (int channel = 0; channel < m_channels; ++channel)
+            m_inBytes ? reverse(m_bytes[channel], m_count) : reverse(m_floats[channel], m_count);
+    }
+
     void operator()(const ByteTables& tables) {
         for (int channel = 0; channel < m_channels; ++channel)
             lookUp(tables[channel], m_bytes[channel], m_count);
@@ -161,24 +166,28 @@ const op::Table* soleTable(const ImageInfo& input, const ImageInfo& output,
 }
 
 void runTiles(const Image& input, const Image& output, std::span<const PointwiseStep> steps,
-              int first, int last) {
+              int first, int last, const op::Flip& mirrors) {
     const int width = input.info().width;
-    const bool rowsAdjoin = input.isContiguous();
+    const bool rowsAdjoin = input.isContiguous() && !mirrors.columns && !mirrors.rows;
     const auto* closing = steps.empty() ? nullptr : std::get_if<op::Linear>(&steps.back());
-    const op::Table* table = soleTable(input.info(), output.info(), steps);
+    const op::Table* table =
+        mirrors.columns ? nullptr : soleTable(input.info(), output.info(), steps);
     const int longest = table ? INT_MAX / maxChannels : tilePixels;
     Tile tile;
     for (int pixel = first; pixel < last;) {
         const int y = pixel / width;
         const int x = pixel % width;
         const int count = std::min({longest, last - pixel, rowsAdjoin ? longest : width - x});
+        const int row = mirrors.rows ? input.info().height - 1 - y : y;
         pixel += count;
         if (const int channels = input.info().channels; table) {
-            lookUp(*table, reinterpret_cast<const std::uint8_t*>(input.row(y)) + x * channels,
+            lookUp(*table, reinterpret_cast<const std::uint8_t*>(input.row(row)) + x * channels,
                    reinterpret_cast<std::uint8_t*>(output.row(y)) + x * channels, count * channels);
             continue;
         }
-        tile.load(input, y, x, count);
+        tile.load(input, row, mirrors.columns ? width - x - count : x, count);
+        if (mirrors.columns)
+            tile.mirror();
         for (const PointwiseStep& step : steps.first(steps.size() - (closing ? 1 : 0)))
             std::visit(tile, step);
         if (!closing || !tile.mapIntoPlanes(*closing, output, y, x)) {
@@ -207,8 +216,8 @@ HWY_EXPORT(runTiles);
 HWY_EXPORT(targetName);
 
 void runPointwise(const Image& input, const Image& output, std::span<const PointwiseStep> steps,
-                  int first, int last) {
-    HWY_DYNAMIC_DISPATCH(runTiles)(input, output, steps, first, last);
+                  int first, int last, const op::Flip& mirrors) {
+    HWY_DYNAMIC_DISPATCH(runTiles)(input, output, steps, first, last, mirrors);
 }
 
 } // namespace cpu

@@ -12,8 +12,9 @@ using PointwiseStep =
     std::variant<ByteTables, op::HsvTables, op::GreyBlend, op::Channels, op::Linear>;
 
 /// Computes the pixels `first` up to `last`, counted along the rows. The two images may differ in
-/// layout; `output` is contiguous and has the dtype and channels that the steps lead to.
+/// layout; `output` is contiguous and has the dtype and channels that the steps lead to. The input
+/// is read through `mirrors`, which must not transpose.
 void runPointwise(const Image& input, const Image& output, std::span<const PointwiseStep> steps,
-                  int first, int last);
+                  int first, int last, const op::Flip& mirrors = {.columns = false});
 
 } // namespace auglens::cpu

@@ -2,6 +2,7 @@
 
 #include "core/backends/cpu/resample.h"
 
+#include "core/backends/cpu/bands.h"
 #include "core/ops/taps.h"
 
 #include <opencv2/core/utility.hpp>
@@ -224,17 +225,6 @@ namespace {
 HWY_EXPORT(bytesAcross);
 HWY_EXPORT(bytesDown);
 HWY_EXPORT(otherRows);
-
-/// Shares the rows of `output` out among threads, if `input` is large enough to be worth it.
-template <class Work>
-void inBands(const Image& input, const Image& output, const Work& work) {
-    const double tasks = (input.info().byteCount() + output.info().byteCount()) / 1e6;
-    const auto band = [&](const cv::Range& rows) { work(rows.start, rows.end); };
-    if (tasks >= 2)
-        cv::parallel_for_({0, output.info().height}, band, tasks);
-    else
-        band({0, output.info().height});
-}
 
 void pickNearest(const Image& input, const Image& output, const Taps& across, const Taps& down) {
     withTypeOf(input.info().dtype, [&]<class Type>(Type) {

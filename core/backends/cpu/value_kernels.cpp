@@ -1,5 +1,6 @@
 #include "core/backends/cpu/value_kernels.h"
 
+#include "core/backends/cpu/byte_kernels.h"
 #include "core/backends/cpu/mat.h"
 #include "core/backends/cpu/pointwise_chain.h"
 #include "core/ops/histogram.h"
@@ -178,6 +179,8 @@ void kernel(const op::Sharpen& sharpen, const Image& input, const Image& output)
 
 void kernel(const op::Noise& noise, const Image& input, const Image& output) {
     const ImageInfo& info = input.info();
+    if (runOnBytes(noise, input, output))
+        return;
     const Image field = noiseField(noise);
     cv::Mat added = matOf(field);
     if (noise.width != info.width || noise.height != info.height)

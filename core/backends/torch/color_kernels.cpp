@@ -8,6 +8,9 @@
 #include <ATen/ops/stack.h>
 #include <ATen/ops/where.h>
 
+#include <ATen/ops/arange.h>
+
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -24,8 +27,10 @@ Tensor greyOf(const Tensor& image, DType dtype, bool truncates) {
         return isFloat(dtype) ? sum : sum.floor_();
     }
     constexpr std::array<float, 3> floatWeights{0.299F, 0.587F, 0.114F};
-    const Tensor weights = beside(image, isFloat(dtype) ? floatWeights : op::greyWeights);
-    const Tensor grey = (image * weights).sum(2, /*keepdim=*/true);
+    const auto [red, green, blue] = isFloat(dtype) ? floatWeights : op::greyWeights;
+    const Tensor grey = (image.narrow(2, 0, 1) * red)
+                            .add_(image.narrow(2, 1, 1), green)
+                            .add_(image.narrow(2, 2, 1), blue);
     return isFloat(dtype) ? grey : (grey + 0.5).floor_();
 }
 
@@ -37,32 +42,48 @@ struct Hexagon {
 };
 
 Hexagon hexagonOf(const Tensor& rgb) {
-    const std::vector<Tensor> planes = rgb.unbind(2);
+    const std::vector<Tensor> planes = planar(rgb).unbind(2);
     const Tensor &r = planes[0], &g = planes[1], &b = planes[2];
-    const Tensor value = rgb.amax(2);
-    const Tensor chroma = value - rgb.amin(2);
+    const Tensor value = r.maximum(g).maximum(b);
+    const Tensor chroma = value - r.minimum(g).minimum(b);
     return {value, chroma,
             at::where(value == r, g - b,
-                      at::where(value == g, b - r + 2 * chroma, r - g + 4 * chroma))};
+                      at::where(value == g, (b - r).add_(chroma, 2), (r - g).add_(chroma, 4)))};
 }
 
 /// `sixths` runs from 0 to 6, and `saturation` from 0 to 1.
 Tensor rgbOf(const Tensor& sixths, const Tensor& saturation, const Tensor& top) {
-    const Tensor whole = sixths.floor();
-    const Tensor part = sixths - whole;
-    const Tensor sixth = whole.remainder(6);
-    const Tensor slope = at::where(sixth.remainder(2) == 1, part, 1 - part);
-    const Tensor moving = top * fusedMulAdd(-saturation, slope, top.new_ones({}));
-    const Tensor levels = at::stack({top, top * (1 - saturation), moving}, 2);
-    // For each sixth of the wheel, which of those three levels red, green and blue take.
-    constexpr std::array<std::int64_t, 18> roles{0, 2, 1, 2, 0, 1, 1, 0, 2,
-                                                 1, 2, 0, 2, 1, 0, 0, 1, 2};
-    const Tensor row = sixth.nan_to_num().to(at::kLong).flatten();
-    return levels.gather(2, beside(top, roles).view({6, 3}).index_select(0, row).view_as(levels));
+    // How far each channel is from the top: 0 near its own hue, 1 opposite, and a slope between.
+    // Whole numbers are subtracted, so the slopes are exact.
+    const Tensor fall =
+        at::stack({(sixths - 1).minimum(5 - sixths), (1 - sixths).maximum(sixths - 3),
+                   (3 - sixths).maximum(sixths - 5)})
+            .clamp_(0, 1);
+    return fusedMulAdd(fall, -saturation, top.new_ones({})).mul_(top).permute({1, 2, 0});
 }
 
-Tensor lookUp(const op::Table& table, const Tensor& plane) {
-    return beside(plane, table).to(at::kFloat).take(plane.to(at::kLong));
+/// `count` numbers of each op, shaped to go with the rows of a batch.
+template <class Kind, class Get>
+Tensor numbersOf(std::span<const Kind> each, const Tensor& like, int count, const Get& get) {
+    std::vector<float> numbers;
+    for (const Kind& op : each)
+        for (int index = 0; index < count; ++index)
+            numbers.push_back(static_cast<float>(get(op, index)));
+    return beside(like, numbers).view({-1, 1, count});
+}
+
+/// Each op has a table for each channel.
+template <class Kind, class Get>
+Tensor lookUp(std::span<const Kind> each, const Tensor& image, const Get& tableOf) {
+    const int channels = static_cast<int>(image.size(2));
+    const Tensor entries = numbersOf(each, image, 256 * channels, [&](const Kind& op, int index) {
+        return tableOf(op, index / 256)[index % 256];
+    });
+    const Tensor starts = at::arange(0, entries.numel(), 256, image.options().dtype(at::kInt))
+                              .view({-1, 1, channels});
+    return entries.flatten()
+        .index_select(0, image.to(at::kInt).add_(starts).flatten())
+        .view(image.sizes());
 }
 
 /// numerator * round(scale / divisor) in 12-bit fixed point, as OpenCV's 8-bit HSV has it.
@@ -73,16 +94,24 @@ Tensor fixedPointRatio(const Tensor& numerator, float scale, const Tensor& divis
 
 } // namespace
 
-Tensor kernel(const op::Linear& linear, const Tensor& image, const ImageInfo& info) {
+Tensor kernel(std::span<const op::Linear> each, const Tensor& image, const ImageInfo& info) {
     // Tensors, not scalars: CUDA divides by a scalar through its reciprocal, which rounds twice.
-    const auto values = [&](const PerChannel& all) { return beside(image, all, info.channels); };
-    Tensor result = image - values(linear.subtract);
-    if (linear.multiply != everyChannel(1))
-        result.mul_(values(linear.multiply));
-    if (linear.divide != everyChannel(1))
-        result.div_(values(linear.divide));
-    if (linear.add != everyChannel(0))
-        result.add_(values(linear.add));
+    const auto values = [&](PerChannel op::Linear::* part) {
+        return numbersOf(each, image, info.channels,
+                         [&](const op::Linear& op, int channel) { return (op.*part)[channel]; });
+    };
+    const auto matters = [&](PerChannel op::Linear::* part, float neutral) {
+        return std::ranges::any_of(
+            each, [&](const op::Linear& op) { return op.*part != everyChannel(neutral); });
+    };
+    const op::Linear& linear = each.front();
+    Tensor result = image - values(&op::Linear::subtract);
+    if (matters(&op::Linear::multiply, 1))
+        result.mul_(values(&op::Linear::multiply));
+    if (matters(&op::Linear::divide, 1))
+        result.div_(values(&op::Linear::divide));
+    if (matters(&op::Linear::add, 0))
+        result.add_(values(&op::Linear::add));
     if (std::isfinite(linear.low) || std::isfinite(linear.high))
         result.clamp_(linear.low, linear.high);
     if (isFloat(linear.dtype))
@@ -91,15 +120,10 @@ Tensor kernel(const op::Linear& linear, const Tensor& image, const ImageInfo& in
         .nan_to_num_();
 }
 
-Tensor kernel(const op::Tables& tables, const Tensor& image, const ImageInfo& info) {
-    std::vector<float> entries;
-    for (const op::Table& table : tables.each)
-        entries.insert(entries.end(), table.begin(), table.end());
-    const Tensor starts =
-        beside(image, std::array<std::int64_t, maxChannels>{0, 256, 512, 768}, info.channels);
-    return beside(image, entries)
-        .index_select(0, (image.to(at::kLong) + starts).flatten())
-        .view(image.sizes());
+Tensor kernel(std::span<const op::Tables> each, const Tensor& image, const ImageInfo&) {
+    return lookUp(each, image, [](const op::Tables& op, int channel) -> const op::Table& {
+        return op.each[channel];
+    });
 }
 
 Tensor kernel(const op::Curve& curve, const Tensor& image, const ImageInfo& info) {
@@ -114,15 +138,29 @@ Tensor kernel(const op::Mix& mix, const Tensor& image, const ImageInfo& info) {
                      info.dtype);
 }
 
-Tensor kernel(const op::HsvTables& tables, const Tensor& image, const ImageInfo&) {
-    const bool isBgr = tables.order == ColorOrder::Bgr;
+Tensor kernel(std::span<const op::HsvTables> each, const Tensor& image, const ImageInfo&) {
+    const bool isBgr = each.front().order == ColorOrder::Bgr;
     const auto [value, chroma, sixths] = hexagonOf(isBgr ? image.flip(2) : image);
-    const Tensor hue = fixedPointRatio(sixths, 30, chroma).remainder_(180);
-    const Tensor saturation = fixedPointRatio(chroma, 255, value);
-    const Tensor rgb = rgbOf(lookUp(tables.hue, hue) * (6.0F / 180),
-                             lookUp(tables.saturation, saturation) * (1.0F / 255),
-                             lookUp(tables.value, value) * (1.0F / 255));
-    const Tensor bytes = (rgb * 255).trunc_();
+    const auto through = [&](op::Table op::HsvTables::* table, const Tensor& plane) {
+        const auto changes = [&](const op::HsvTables& op) {
+            return op.*table != op::identityTable();
+        };
+        return std::ranges::none_of(each, changes)
+                   ? plane
+                   : lookUp(each, plane.unsqueeze(2),
+                            [&](const op::HsvTables& op, int) -> const op::Table& {
+                                return op.*table;
+                            })
+                         .squeeze(2);
+    };
+    const Tensor hue = fixedPointRatio(sixths, 30, chroma);
+    const Tensor bytes =
+        rgbOf(through(&op::HsvTables::hue, hue.sub_(hue.clamp(-1, 0), 180)) * (6.0F / 180),
+              through(&op::HsvTables::saturation, fixedPointRatio(chroma, 255, value)) *
+                  (1.0F / 255),
+              through(&op::HsvTables::value, value) * (1.0F / 255))
+            .mul_(255)
+            .trunc_();
     return isBgr ? bytes.flip(2) : bytes;
 }
 
@@ -133,16 +171,18 @@ Tensor kernel(const op::HueTurn& turn, const Tensor& image, const ImageInfo&) {
                  turn.saturation > 1 ? saturation.clamp(0, 1) : saturation, value);
 }
 
-Tensor kernel(const op::GreyBlend& blend, const Tensor& image, const ImageInfo& info) {
+Tensor kernel(std::span<const op::GreyBlend> each, const Tensor& image, const ImageInfo& info) {
+    const Tensor own =
+        numbersOf(each, image, 1, [](const op::GreyBlend& op, int) { return op.colour; });
+    const Tensor other =
+        numbersOf(each, image, 1, [](const op::GreyBlend& op, int) { return 1 - op.colour; });
+    const op::GreyBlend& blend = each.front();
     if (blend.truncates) {
-        const Tensor blended =
-            fusedMulAdd(greyOf(image, info.dtype, true), image.new_full({}, 1 - blend.colour),
-                        image * static_cast<float>(blend.colour));
+        const Tensor blended = fusedMulAdd(greyOf(image, info.dtype, true), other, image * own);
         return isFloat(info.dtype) && blend.colour == 0 ? blended : truncated(blended, info.dtype);
     }
-    const Tensor grey =
-        greyOf(image, info.dtype, false) * static_cast<float>(1 - blend.colour) + blend.bias;
-    return saturated(fusedMulAdd(image, image.new_full({}, blend.colour), grey), info.dtype);
+    return saturated(fusedMulAdd(image, own, greyOf(image, info.dtype, false) * other + blend.bias),
+                     info.dtype);
 }
 
 Tensor kernel(const op::Grey& grey, const Tensor& image, const ImageInfo& info) {
@@ -175,27 +215,31 @@ Tensor kernel(const op::Channels& channels, const Tensor& image, const ImageInfo
     return image.index_select(2, beside(image, channels.source));
 }
 
-op::Linear measureAndResolve(const op::Measured& measured, const Tensor& image,
-                             const ImageInfo& info) {
-    const Measurement wanted = measurementFor(measured);
-    const Tensor values =
-        (isOfGrey(wanted) ? greyOf(image, info.dtype, wanted == Measurement::TruncatedGreyMean)
-                          : image)
-            .flatten(0, 1)
-            .to(image.is_mps() ? at::kFloat : at::kDouble);
-    const Tensor mean = values.mean(0);
+std::vector<op::Linear> measureAndResolve(std::span<const op::Measured> each, const Tensor& image,
+                                          const ImageInfo& info) {
+    const Measurement wanted = measurementFor(each.front());
+    const Tensor measured =
+        isOfGrey(wanted) ? greyOf(image, info.dtype, wanted == Measurement::TruncatedGreyMean)
+                         : image;
+    const Tensor values = measured.reshape({std::ssize(each), -1, measured.size(2)})
+                              .to(image.is_mps() ? at::kFloat : at::kDouble);
+    const Tensor mean = values.mean(1);
     const Tensor table =
-        (isOfGrey(wanted) ? mean.expand({4, 1})
-                          : at::stack({mean, (values - mean).square_().mean(0).sqrt_(),
-                                       values.amin(0), values.amax(0)}))
+        (isOfGrey(wanted) ? mean.expand({4, -1, -1})
+                          : at::stack({mean, (values - mean.unsqueeze(1)).square_().mean(1).sqrt_(),
+                                       values.amin(1), values.amax(1)}))
             .cpu()
             .to(at::kDouble);
-    const auto cell = table.accessor<double, 2>();
-    Statistics statistics;
-    for (std::int64_t channel = 0; channel < table.size(1); ++channel)
-        statistics.push_back(
-            {cell[0][channel], cell[1][channel], cell[2][channel], cell[3][channel]});
-    return resolve(measured, statistics, info);
+    const auto cell = table.accessor<double, 3>();
+    std::vector<op::Linear> resolved;
+    for (std::int64_t row = 0; row < table.size(1); ++row) {
+        Statistics statistics;
+        for (std::int64_t channel = 0; channel < table.size(2); ++channel)
+            statistics.push_back({cell[0][row][channel], cell[1][row][channel],
+                                  cell[2][row][channel], cell[3][row][channel]});
+        resolved.push_back(resolve(each[row], statistics, info));
+    }
+    return resolved;
 }
 
 } // namespace auglens::libtorch

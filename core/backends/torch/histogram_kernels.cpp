@@ -162,7 +162,7 @@ Tensor kernel(const op::Equalise& equalise, const Tensor& image, const ImageInfo
         std::copy_n(counts[channel].data_ptr<std::int64_t>(), 256, histogram.begin());
         tables.each[channel] = tableFor(equalise, histogram, channel);
     }
-    const Tensor result = kernel(tables, values, info);
+    const Tensor result = kernel(std::span<const op::Tables>(&tables, 1), values, info);
     return equalise.onLuma ? rgbOfYcrcb(result) : result;
 }
 

@@ -1,7 +1,4 @@
-#include "core/backends/torch/color_kernels.h"
-#include "core/backends/torch/histogram_kernels.h"
-#include "core/backends/torch/sampling_kernels.h"
-#include "core/backends/torch/spatial_kernels.h"
+#include "core/backends/torch/schedule.h"
 #include "core/ops/backend.h"
 
 #include <ATen/Context.h>
@@ -60,6 +57,8 @@ public:
         return {host->sizes().vec(), m_dtype, {host, static_cast<std::byte*>(host->data_ptr())}};
     }
 
+    void* address() const override { return m_tensor.data_ptr(); }
+
 private:
     Tensor m_tensor;
     DType m_dtype;
@@ -80,9 +79,27 @@ public:
 
     std::vector<Image> run(std::span<const Job> jobs) const override {
         std::vector<Image> results;
-        for (const Job& job : jobs)
-            results.push_back(withPlainErrors(m_name, [&] { return runJob(job); }));
+        runAll(jobs, [&](std::size_t index, const Run& run) {
+            results.push_back(jobs[index].ops.empty() ? jobs[index].input
+                                                      : download(run.image, run.info));
+        });
         return results;
+    }
+
+    std::shared_ptr<DeviceArray> runStacked(std::span<const Job> jobs,
+                                            const ImageInfo& each) const override {
+        Tensor stacked;
+        runAll(jobs, [&](std::size_t index, const Run& run) {
+            std::vector<std::int64_t> shape = each.shape();
+            shape.insert(shape.begin(), std::ssize(jobs));
+            if (index == 0)
+                stacked = run.image.new_empty(shape, scalarTypeOf(each.dtype));
+            stacked[static_cast<std::int64_t>(index)].copy_(
+                each.layout == Layout::CHW  ? run.image.permute({2, 0, 1})
+                : each.layout == Layout::HW ? run.image.squeeze(2)
+                                            : run.image);
+        });
+        return std::make_shared<Resident>(stacked, each.dtype);
     }
 
     std::shared_ptr<DeviceArray> upload(const HostArray& array) const override {
@@ -96,28 +113,33 @@ public:
     }
 
 private:
-    Image runJob(const Job& job) const {
-        if (job.ops.empty())
-            return job.input;
-        ImageInfo info = job.input.info();
-        Tensor image = hostView(job.input).to(travelsAs(info.dtype)).to(m_device).to(at::kFloat);
-        for (Op op : job.ops) {
-            if (const auto* measured = std::get_if<op::Measured>(&op))
-                op = measureAndResolve(*measured, image, info);
-            image = std::visit(
-                Overloaded{[&](const op::Measured&) { return image; },
-                           [&](const op::Inpaint&) -> Tensor {
-                               throw std::logic_error("inpainting has no kernel here");
-                           },
-                           [&](const op::Codec&) -> Tensor {
-                               throw std::logic_error("a codec has no kernel here");
-                           },
-                           [&](const op::Relayout&) { return image; }, // download() lays it out
-                           [&](const auto& other) { return kernel(other, image, info); }},
-                op);
-            info = infoAfter(op, info);
-        }
-        return download(image, info);
+    /// In groups that fit a processor's cache, or fill a GPU.
+    template <class Take>
+    void runAll(std::span<const Job> jobs, const Take& take) const {
+        const std::int64_t mostPixels = std::int64_t{1} << (m_device.is_cpu() ? 20 : 25);
+        withPlainErrors(m_name, [&] {
+            for (std::size_t next = 0; next < jobs.size();) {
+                const std::size_t first = next;
+                std::vector<Run> runs;
+                for (std::int64_t pixels = 0; next < jobs.size() && pixels < mostPixels; ++next) {
+                    runs.push_back(start(jobs[next]));
+                    pixels += std::int64_t{runs.back().info.width} * runs.back().info.height;
+                }
+                finish(runs);
+                for (std::size_t index = first; index < next; ++index)
+                    take(index, runs[index - first]);
+            }
+        });
+    }
+
+    Run start(Job job) const {
+        if (const auto* crop =
+                job.ops.empty() ? nullptr : std::get_if<op::Crop>(job.ops.data())) // less to send
+            job = {job.input.region(crop->x, crop->y, crop->width, crop->height),
+                   job.ops.subspan(1)};
+        const ImageInfo& info = job.input.info();
+        return {hostView(job.input).to(travelsAs(info.dtype)).to(m_device).to(at::kFloat), info,
+                job.ops};
     }
 
     std::string m_name;

@@ -40,14 +40,17 @@ Tensor resampled(const Tensor& image, int axis, const Taps& taps) {
 Tensor resizedInFixedPoint(const Tensor& image, Taps across, const Taps& down) {
     for (double& weight : across.weights)
         weight = std::rint(weight * 2048);
-    const Tensor rows = (resampled(image, 1, across) / 16).to(at::kLong);
+    // Doubles are not at hand everywhere, and the products need 26 bits.
+    const Tensor rows = (resampled(image, 1, across) / 16).to(at::kInt);
     const Tensor first = beside(image, down.first);
-    const Tensor weights = (weightsOf(down, image) * 2048).round_().to(at::kLong);
+    const Tensor weights = (weightsOf(down, image) * 2048).round_().to(at::kInt);
     Tensor sum = rows.new_full({}, 2);
     for (int tap = 0; tap < down.count; ++tap)
-        sum = sum +
-              (rows.index_select(0, first + tap) * weights.narrow(1, tap, 1)).div(65536, "floor");
-    return sum.div(4, "floor").to(at::kFloat);
+        sum = rows.index_select(0, first + tap)
+                  .mul_(weights.narrow(1, tap, 1))
+                  .bitwise_right_shift_(16)
+                  .add_(sum);
+    return sum.bitwise_right_shift_(2).to(at::kFloat);
 }
 
 std::vector<Tensor> lanczosWeights(const Tensor& fraction) {

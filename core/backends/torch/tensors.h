@@ -26,6 +26,11 @@ Tensor beside(const Tensor& like, const Values& values) {
     return beside(like, values, values.size());
 }
 
+/// The same values, each channel's together in memory, which vectorises work on whole channels.
+inline Tensor planar(const Tensor& image) {
+    return image.permute({2, 0, 1}).contiguous().permute({1, 2, 0});
+}
+
 /// What OpenCV's saturating cast to `dtype` would leave.
 inline Tensor saturated(const Tensor& values, DType dtype) {
     return isFloat(dtype) ? values : values.round().clamp_(0, fullScale(dtype));
@@ -48,7 +53,7 @@ inline Tensor fieldBeside(const Tensor& like, const Image& field) {
 /// so it may differ by one level in a few values.
 inline Tensor fusedMulAdd(const Tensor& a, const Tensor& b, const Tensor& c) {
     const at::ScalarType wide = a.is_mps() ? at::kFloat : at::kDouble;
-    return a.to(wide).mul(b.to(wide)).add(c.to(wide)).to(at::kFloat);
+    return c.to(wide).addcmul(a.to(wide), b.to(wide)).to(at::kFloat);
 }
 
 } // namespace auglens::libtorch

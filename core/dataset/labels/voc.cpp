@@ -26,6 +26,7 @@ struct Row {
     Box box;
     /// Why it cannot be used; empty if it can.
     std::string fault;
+    bool isDifficult = false;
 };
 
 struct Document {
@@ -68,6 +69,7 @@ Document readDocument(const Path& file) {
             return number.value_or(0);
         };
         row.box = {side("xmin"), side("ymin"), side("xmax"), side("ymax")};
+        row.isDifficult = numberAt(object, "difficult").value_or(0) != 0;
         if (row.name.empty())
             row.fault = "the object has no <name>";
     }
@@ -164,8 +166,10 @@ void readVoc(Survey& survey, const std::vector<std::string>& files) {
                 continue;
             if (!indices.contains(row.name))
                 throw Error(std::string(changedSinceOpening));
-            read.objects.push_back(
-                {.id = std::to_string(number), .category = indices.at(row.name), .box = row.box});
+            read.objects.push_back({.id = std::to_string(number),
+                                    .category = indices.at(row.name),
+                                    .isDifficult = row.isDifficult,
+                                    .box = row.box});
         }
         return read;
     };

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/ops/op.h"
+
+/// Kernels that work in the coordinates of the whole result, so any window of it has the same bytes
+/// as a crop of the whole. Each returns a null image for what it leaves to OpenCV, and that never
+/// depends on the window unless OpenCV gives the same bytes.
+namespace auglens::cpu {
+
+Image runInWindow(const op::Resize& resize, const Image& input, const op::Crop& window);
+Image runInWindow(const op::Warp& warp, const Image& input, const op::Crop& window);
+
+} // namespace auglens::cpu
