@@ -16,7 +16,8 @@ foreach(source IN LISTS suites)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()
 find_package(hwy REQUIRED)
-target_link_libraries(tst_kernels PRIVATE hwy::hwy)
+find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc)
+target_link_libraries(tst_kernels PRIVATE hwy::hwy opencv_core opencv_imgproc)
 
 add_test(NAME torch_self_test COMMAND auglens_torch_self_test torch:cpu)
 

@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/auglens)
-nanobind_add_module(_engine NB_SUPPRESS_WARNINGS NOMINSIZE arrays.cpp labels.cpp module.cpp runner.cpp)
+nanobind_add_module(_engine NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP arrays.cpp labels.cpp module.cpp runner.cpp)
 target_link_libraries(_engine PRIVATE auglens_core)
 target_compile_definitions(_engine PRIVATE AUGLENS_VERSION="${PROJECT_VERSION}")
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})

@@ -37,7 +37,7 @@ def run(folder: Path) -> None:
     sys.path.append(str(PEERS_FOLDER))
     torch.set_num_threads(CORES)
     print("Batches of 64 at 640×480 against Kornia, on all cores (goal 2x)")
-    for device in ["cpu", "torch:cpu", *(["cuda"] if torch.cuda.is_available() else [])]:
+    for device in ["torch:cpu", *(["cuda"] if torch.cuda.is_available() else [])]:
         for name in ("classify", "detect", "segment"):
             with warnings.catch_warnings(action="ignore"):
                 report(f"{device} {name}", f"{ratio(name, device):4.1f}x")

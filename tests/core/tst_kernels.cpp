@@ -1,4 +1,5 @@
 #include "core/backends/cpu/cpu_backend.h"
+#include "core/backends/cpu/mat.h"
 #include "core/backends/cpu/opencv_kernels.h"
 #include "core/backends/torch/self_test/cases.h"
 #include "core/ops/noise.h"
@@ -7,6 +8,7 @@
 #include "tests/support/fixtures.h"
 
 #include <hwy/targets.h>
+#include <opencv2/imgproc.hpp>
 
 #include <random>
 
@@ -148,6 +150,20 @@ private Q_SLOTS:
                                     cpu::runWithOpenCv(op, input)),
                      qPrintable(QString::number(seed)));
         }
+    }
+
+    void everyColourGoesThroughHsvAsInOpenCv() {
+        cv::Mat_<cv::Vec3b> colours(4096, 4096);
+        for (int colour = 0; cv::Vec3b& pixel : colours)
+            std::tie(pixel[0], pixel[1], pixel[2]) = std::tuple(colour >> 16, colour >> 8, colour),
+                                         ++colour;
+        op::HsvTables tables;
+        std::ranges::rotate(tables.hue.begin(), tables.hue.begin() + 1, tables.hue.begin() + 181);
+        cv::Mat expected;
+        cv::cvtColor(colours, expected, cv::COLOR_RGB2HSV);
+        cv::cvtColor(expected + cv::Scalar(1, 0, 0), expected, cv::COLOR_HSV2RGB);
+        const Image result = cpuBackend()->runOne(imageOf(colours), std::array<Op, 1>{tables});
+        QCOMPARE(cv::norm(matOf(result), expected, cv::NORM_INF), 0);
     }
 
     void noiseIsTheStreamsOwn() {

@@ -106,6 +106,34 @@ int copyTriples(Type* pixels, Type* first, Type* second, Type* third, int count)
     const hn::ScalableTag<Type> tag;
     const int lanes = static_cast<int>(hn::Lanes(tag));
     int i = 0;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+    // With shuffles across whole vectors, each result takes two steps, and Highway's own far more.
+    if constexpr (sizeof(Type) == 1) {
+        static constexpr auto orders = [] {
+            std::array<std::uint8_t, 192> order{};
+            for (int place = 0; place < 192; ++place)
+                order[place] = direction == Direction::Load ? place % 64 * 3 + place / 64
+                                                            : place % 3 * 64 + place / 3;
+            return order;
+        }();
+        for (; i + lanes <= count; i += lanes, pixels += 3 * lanes) {
+            const std::array<Type*, 3> whole{pixels, pixels + lanes, pixels + 2 * lanes};
+            const std::array<Type*, 3> planes{first + i, second + i, third + i};
+            const auto& from = direction == Direction::Load ? whole : planes;
+            const auto a = hn::LoadU(tag, from[0]), b = hn::LoadU(tag, from[1]),
+                       c = hn::LoadU(tag, from[2]);
+            HWY_UNROLL(3)
+            for (int part = 0; part < 3; ++part) {
+                const auto order = hn::LoadU(tag, &orders[64 * part]);
+                const auto within = hn::IndicesFromVec(tag, hn::And(order, hn::Set(tag, 127)));
+                hn::StoreU(hn::IfThenElse(hn::TestBit(order, hn::Set(tag, 128)),
+                                          hn::TableLookupLanes(c, within),
+                                          hn::TwoTablesLookupLanes(tag, a, b, within)),
+                           tag, (direction == Direction::Load ? planes : whole)[part]);
+            }
+        }
+    }
+#endif
     for (; i + lanes <= count; i += lanes, pixels += 3 * hn::Lanes(tag)) {
         if constexpr (direction == Direction::Load) {
             hn::Vec<decltype(tag)> a, b, c;
@@ -164,79 +192,146 @@ inline void lookUp(const op::Table& table, std::uint8_t* plane, int count) {
     lookUp(table, plane, plane, count);
 }
 
-/// numerator * round(scale / divisor) in 12-bit fixed point, rounded half up. Every product stays
-/// below 2^24, so floats hold it exactly.
-HWY_INLINE FloatVector fixedPointRatio(FloatVector numerator, float scale, FloatVector divisor) {
-    const FloatVector factor = hn::Round(hn::Div(all(scale * 4096), hn::Max(divisor, all(1))));
-    return hn::Floor(hn::MulAdd(hn::Mul(numerator, factor), all(1.0F / 4096), all(0.5F)));
+// The colour kernels choose and compare on whole vectors of bytes. For arithmetic they take every
+// fourth byte in turn, so no value has to leave its 32 bits.
+using Bytes = hn::Repartition<std::uint8_t, Floats>;
+using ByteVector = hn::Vec<Bytes>;
+
+HWY_INLINE ByteVector allBytes(int value) {
+    return hn::Set(Bytes(), static_cast<std::uint8_t>(value));
+}
+
+/// Byte 0 to 3 of each 32 bits.
+template <class Words>
+HWY_INLINE auto quarterOf(Words words, int quarter) {
+    const hn::Repartition<std::int32_t, hn::DFromV<Words>> ints;
+    const auto order = hn::Or(hn::ShiftLeft<2>(hn::And(hn::Iota(ints, 0), hn::Set(ints, 3))),
+                              hn::Set(ints, static_cast<std::int32_t>(0x80808000) + quarter));
+    return hn::ConvertTo(hn::RebindToFloat<decltype(ints)>(),
+                         hn::TableLookupBytesOr0(hn::BitCast(ints, words), order));
+}
+
+/// Puts values from 0 to 255 there.
+HWY_INLINE void setQuarter(ByteVector& bytes, int quarter, IntVector values) {
+    bytes = hn::Or(bytes, hn::BitCast(Bytes(), hn::ShiftLeftSame(values, 8 * quarter)));
+}
+
+/// offset + numerator * round(scale / divisor) in 12-bit fixed point, rounded half up; it must not
+/// be negative. Every product stays below 2^24, so floats hold it exactly.
+HWY_INLINE IntVector fixedPointRatio(FloatVector numerator, float scale, FloatVector divisor,
+                                     float offset) {
+    const FloatVector factor = hn::Round(hn::Div(all(scale * 4096), divisor));
+    return hn::ConvertInRangeTo(
+        Ints(), hn::MulAdd(hn::Mul(numerator, factor), all(1.0F / 4096), all(offset + 0.5F)));
 }
 
 /// In place: red becomes hue, green saturation and blue value.
-inline void rgbToHsv(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues, int count) {
-    for (int i = 0; i < count; i += floatLanes()) {
-        const FloatVector r = loadFloats(reds + i);
-        const FloatVector g = loadFloats(greens + i);
-        const FloatVector b = loadFloats(blues + i);
-        const FloatVector value = hn::Max(r, hn::Max(g, b));
-        const FloatVector chroma = hn::Sub(value, hn::Min(r, hn::Min(g, b)));
-        const FloatVector sixths = hn::IfThenElse(
-            hn::Eq(value, r), hn::Sub(g, b),
-            hn::IfThenElse(hn::Eq(value, g), hn::MulAdd(chroma, all(2), hn::Sub(b, r)),
-                           hn::MulAdd(chroma, all(4), hn::Sub(r, g))));
-        const FloatVector hue = fixedPointRatio(sixths, 30, chroma);
-        storeTruncated(hn::MaskedAddOr(hue, hn::Lt(hue, all(0)), hue, all(180)), reds + i);
-        storeTruncated(fixedPointRatio(chroma, 255, value), greens + i);
-        storeTruncated(value, blues + i);
+HWY_FLATTEN inline void rgbToHsv(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
+                                 int count) {
+    for (int i = 0; i < count; i += 4 * floatLanes()) {
+        const ByteVector r = hn::Load(Bytes(), reds + i);
+        const ByteVector g = hn::Load(Bytes(), greens + i);
+        const ByteVector b = hn::Load(Bytes(), blues + i);
+        const ByteVector value = hn::Max(r, hn::Max(g, b));
+        const ByteVector chroma = hn::Sub(value, hn::Min(r, hn::Min(g, b)));
+        const auto byTop = [&](ByteVector ifRed, ByteVector ifGreen, ByteVector ifBlue) HWY_ATTR {
+            return hn::IfThenElse(hn::Eq(value, r), ifRed,
+                                  hn::IfThenElse(hn::Eq(value, g), ifGreen, ifBlue));
+        };
+        // The hue's numerator is (sixth - 1) * chroma + rise, and a grey has 0 for both.
+        const ByteVector next = byTop(g, b, r);
+        const ByteVector previous = byTop(b, r, g);
+        const auto falls = hn::Lt(next, previous);
+        const ByteVector rise = hn::Add(hn::Sub(next, previous), hn::IfThenElseZero(falls, chroma));
+        const ByteVector sixth =
+            hn::Add(byTop(allBytes(1), allBytes(3), allBytes(5)), hn::VecFromMask(Bytes(), falls));
+        const ByteVector divisor = hn::Max(chroma, allBytes(1));
+        ByteVector hue = allBytes(0);
+        ByteVector saturation = allBytes(0);
+        HWY_UNROLL(4)
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const FloatVector span = quarterOf(divisor, quarter);
+            const FloatVector numerator = hn::MulAdd(quarterOf(sixth, quarter), span,
+                                                     hn::Sub(quarterOf(rise, quarter), span));
+            setQuarter(hue, quarter, fixedPointRatio(numerator, 30, span, 30));
+            setQuarter(
+                saturation, quarter,
+                fixedPointRatio(span, 255, quarterOf(hn::Max(value, allBytes(1)), quarter), 0));
+        }
+        hn::Store(
+            hn::Add(hue, hn::IfThenElse(hn::Lt(hue, allBytes(30)), allBytes(150), allBytes(-30))),
+            Bytes(), reds + i);
+        hn::Store(hn::IfThenZeroElse(hn::Eq(chroma, allBytes(0)), saturation), Bytes(), greens + i);
+        hn::Store(value, Bytes(), blues + i);
     }
 }
 
 /// The way back, truncating as OpenCV's vector lanes do. Hues run to 180 inclusive.
 HWY_FLATTEN inline void hsvToRgb(std::uint8_t* hues, std::uint8_t* saturations,
                                  std::uint8_t* values, int count) {
-    for (int i = 0; i < count; i += floatLanes()) {
-        const FloatVector sixths = hn::Mul(loadFloats(hues + i), all(6.0F / 180));
-        const FloatVector minusS = hn::Mul(loadFloats(saturations + i), all(-1.0F / 255));
-        const FloatVector top = hn::Mul(loadFloats(values + i), all(1.0F / 255));
-        const FloatVector whole = hn::Floor(sixths);
-        const FloatVector part = hn::Sub(sixths, whole);
-
-        // In each sixth of the wheel one channel is at the top, one at the bottom, and one moves.
-        const IntVector sixth = hn::ConvertInRangeTo(Ints(), whole);
-        const IntVector bit = hn::Shl(hn::Set(Ints(), 1), sixth);
-        const auto among = [&](int sixthsAsBits) HWY_ATTR {
-            return hn::RebindMask(
-                Floats(), hn::Ne(hn::And(bit, hn::Set(Ints(), sixthsAsBits)), hn::Zero(Ints())));
+    for (int i = 0; i < count; i += 4 * floatLanes()) {
+        const ByteVector hue = hn::Load(Bytes(), hues + i);
+        const ByteVector saturation = hn::Load(Bytes(), saturations + i);
+        const ByteVector top = hn::Load(Bytes(), values + i);
+        const auto below = [&](int limit, ByteVector then, ByteVector otherwise) HWY_ATTR {
+            return hn::IfThenElse(hn::Lt(hue, allBytes(limit)), then, otherwise);
         };
-        const FloatVector slope = hn::IfThenElse(among(0b0101010), part, hn::Sub(all(1), part));
-        const FloatVector moving = hn::Mul(top, fusedMulAdd(minusS, slope, all(1)));
-        const FloatVector bottom = hn::Mul(top, hn::Add(all(1), minusS));
-        const auto store = [&](int atTop, int atBottom, std::uint8_t* plane) HWY_ATTR {
-            const FloatVector level =
-                hn::IfThenElse(among(atTop), top, hn::IfThenElse(among(atBottom), bottom, moving));
-            storeTruncated(hn::Mul(level, all(255)), plane + i);
-        };
-        store(0b1100001, 0b0001100, hues);
-        store(0b0000110, 0b0110000, saturations);
-        store(0b0011000, 0b1000011, values);
+        // In each sixth of the wheel one channel is at the top, one at the bottom, and one moves,
+        // by the distance to the nearest odd sixth.
+        const ByteVector odd =
+            below(60, allBytes(1), below(120, allBytes(3), below(180, allBytes(5), allBytes(7))));
+        ByteVector moving = allBytes(0);
+        ByteVector bottom = allBytes(0);
+        HWY_UNROLL(4)
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const FloatVector slope = hn::AbsDiff(hn::Mul(quarterOf(hue, quarter), all(6.0F / 180)),
+                                                  quarterOf(odd, quarter));
+            const FloatVector minusS = hn::Mul(quarterOf(saturation, quarter), all(-1.0F / 255));
+            const FloatVector value = hn::Mul(quarterOf(top, quarter), all(1.0F / 255));
+            const auto level = [&](FloatVector share) HWY_ATTR {
+                return hn::ConvertInRangeTo(Ints(), hn::Mul(hn::Mul(value, share), all(255)));
+            };
+            setQuarter(moving, quarter, level(fusedMulAdd(minusS, slope, all(1))));
+            setQuarter(bottom, quarter, level(hn::Add(all(1), minusS)));
+        }
+        hn::Store(below(30, top, below(60, moving, below(120, bottom, below(150, moving, top)))),
+                  Bytes(), hues + i);
+        hn::Store(below(30, moving, below(90, top, below(120, moving, below(180, bottom, moving)))),
+                  Bytes(), saturations + i);
+        hn::Store(below(60, bottom, below(90, moving, below(150, top, below(180, moving, bottom)))),
+                  Bytes(), values + i);
     }
 }
 
-inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
-                          double colour, float bias, int count) {
+HWY_FLATTEN inline void blendWithGrey(std::uint8_t* reds, std::uint8_t* greens, std::uint8_t* blues,
+                                      double colour, float bias, int count) {
     const FloatVector ownShare = all(static_cast<float>(colour));
     const FloatVector greyShare = all(static_cast<float>(1 - colour));
-    for (int i = 0; i < count; i += floatLanes()) {
-        const FloatVector r = loadFloats(reds + i);
-        const FloatVector g = loadFloats(greens + i);
-        const FloatVector b = loadFloats(blues + i);
-        const FloatVector weighted =
-            hn::MulAdd(r, all(op::greyWeights[0]),
-                       hn::MulAdd(g, all(op::greyWeights[1]),
-                                  hn::MulAdd(b, all(op::greyWeights[2]), all(0.5F))));
-        const FloatVector grey = hn::Add(hn::Mul(hn::Floor(weighted), greyShare), all(bias));
-        storeBytes(hn::NearestInt(fusedMulAdd(r, ownShare, grey)), reds + i);
-        storeBytes(hn::NearestInt(fusedMulAdd(g, ownShare, grey)), greens + i);
-        storeBytes(hn::NearestInt(fusedMulAdd(b, ownShare, grey)), blues + i);
+    for (int i = 0; i < count; i += 4 * floatLanes()) {
+        const ByteVector red = hn::Load(Bytes(), reds + i);
+        const ByteVector green = hn::Load(Bytes(), greens + i);
+        const ByteVector blue = hn::Load(Bytes(), blues + i);
+        ByteVector first = allBytes(0), second = first, third = first;
+        HWY_UNROLL(4)
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const FloatVector r = quarterOf(red, quarter);
+            const FloatVector g = quarterOf(green, quarter);
+            const FloatVector b = quarterOf(blue, quarter);
+            const FloatVector weighted =
+                hn::MulAdd(r, all(op::greyWeights[0]),
+                           hn::MulAdd(g, all(op::greyWeights[1]),
+                                      hn::MulAdd(b, all(op::greyWeights[2]), all(0.5F))));
+            const FloatVector grey = hn::Add(hn::Mul(hn::Floor(weighted), greyShare), all(bias));
+            const auto blended = [&](FloatVector own) HWY_ATTR {
+                return roundedSmall(hn::Clamp(fusedMulAdd(own, ownShare, grey), all(0), all(255)));
+            };
+            setQuarter(first, quarter, blended(r));
+            setQuarter(second, quarter, blended(g));
+            setQuarter(third, quarter, blended(b));
+        }
+        hn::Store(first, Bytes(), reds + i);
+        hn::Store(second, Bytes(), greens + i);
+        hn::Store(third, Bytes(), blues + i);
     }
 }
 

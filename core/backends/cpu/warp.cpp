@@ -65,12 +65,16 @@ private:
             const auto cell = hn::Floor(position);
             hn::Store(hn::Sub(position, cell), floats, shares);
             hn::Store(hn::ConvertInRangeTo(ints, cell), ints, cells);
+            return hn::BitCast(RunWords(), hn::ConvertInRangeTo(ints, cell));
         };
         for (int i = 0; i < (count + run - 1) / run * run; i += lanes) {
             const auto columns =
                 hn::Add(hn::Iota(floats, 0), hn::Set(floats, static_cast<float>(x + i)));
-            axis(columns, m_matrix[0], across, m_rightShares + i, m_columns + i);
-            axis(columns, m_matrix[3], down, m_lowerShares + i, m_rows + i);
+            const auto left = axis(columns, m_matrix[0], across, m_rightShares + i, m_columns + i);
+            const auto top = axis(columns, m_matrix[3], down, m_lowerShares + i, m_rows + i);
+            hn::Store(hn::Add(hn::Mul(top, hn::Set(RunWords(), m_input.rowBytes())),
+                              hn::Add(left, hn::Add(left, left))),
+                      RunWords(), m_offsets + i);
         }
     }
 
@@ -86,15 +90,19 @@ private:
     }
 
     void fetchPair(int x, int y, std::uint32_t* to) const {
-        auto* bytes = reinterpret_cast<std::uint8_t*>(to);
-        for (const int column : {x, x + 1}) {
+        const auto pixelAt = [&](int column) {
             const bool isInside = column >= 0 && column < m_width && y >= 0 && y < m_height;
-            std::memcpy(bytes + 3 * (column - x),
-                        isInside
-                            ? reinterpret_cast<const std::uint8_t*>(m_input.row(y)) + 3 * column
-                            : m_fill.data(),
-                        3);
-        }
+            const std::uint8_t* at =
+                isInside ? reinterpret_cast<const std::uint8_t*>(m_input.row(y)) + 3 * column
+                         : m_fill.data();
+            return std::uint64_t{at[0]} | at[1] << 8 | at[2] << 16;
+        };
+        std::uint64_t pair = 0;
+        if (x >= 0 && x < m_width - 2 && y >= 0 && y < m_height)
+            std::memcpy(&pair, m_input.row(y) + 3 * x, 8);
+        else
+            pair = pixelAt(x) | pixelAt(x + 1) << 24;
+        std::memcpy(to, &pair, 8);
     }
 
     void fetch(int count) {
@@ -105,9 +113,7 @@ private:
             if (place == Place::Inside) {
                 HWY_UNROLL(16)
                 for (int i = first; i < first + run; ++i) {
-                    const std::byte* at =
-                        pixels + static_cast<unsigned>(m_rows[i]) * step +
-                        3 * static_cast<std::size_t>(static_cast<unsigned>(m_columns[i]));
+                    const std::byte* at = pixels + m_offsets[i];
                     std::memcpy(m_upper + 2 * i, at, 8);
                     std::memcpy(m_lower + 2 * i, at + step, 8);
                 }
@@ -126,12 +132,6 @@ private:
         const hn::Rebind<std::uint8_t, RunFloats> bytes;
         const auto between = [](auto from, auto to, auto share)
                                  HWY_ATTR { return fusedMulAdd(share, hn::Sub(to, from), from); };
-        const auto byteOf = [&](auto word, int index) HWY_ATTR {
-            const auto shifted = hn::ShiftRightSame(word, 8 * index);
-            return hn::ConvertTo(
-                floats, hn::BitCast(RunInts(),
-                                    index == 3 ? shifted : hn::And(shifted, hn::Set(words, 255))));
-        };
         for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(floats))) {
             if (m_places[i / run] == Place::Outside) {
                 for (int channel = 0; channel < 3; ++channel)
@@ -146,9 +146,9 @@ private:
             HWY_UNROLL(3)
             for (int channel = 0; channel < 3; ++channel) {
                 const auto along = [&](auto first, auto second) HWY_ATTR {
-                    return between(byteOf(first, channel),
-                                   channel == 0 ? byteOf(first, 3) : byteOf(second, channel - 1),
-                                   right);
+                    return between(
+                        quarterOf(first, channel),
+                        channel == 0 ? quarterOf(first, 3) : quarterOf(second, channel - 1), right);
                 };
                 const auto value =
                     between(along(upperFirst, upperSecond), along(lowerFirst, lowerSecond), lower);
@@ -167,6 +167,7 @@ private:
     // NOLINTBEGIN(modernize-avoid-c-arrays)
     HWY_ALIGN_MAX int m_columns[stretch]{};
     HWY_ALIGN_MAX int m_rows[stretch]{};
+    HWY_ALIGN_MAX std::uint32_t m_offsets[stretch]{};
     HWY_ALIGN_MAX float m_rightShares[stretch]{};
     HWY_ALIGN_MAX float m_lowerShares[stretch]{};
     /// For each pixel, the 6 bytes of two neighbours and 2 more.
@@ -201,6 +202,7 @@ Image runInWindow(const op::Warp& warp, const Image& input, const op::Crop& wind
                             std::abs(back.yx) + std::abs(back.yy) + std::abs(back.y0) <
                         1e9;
     if (info.dtype != DType::UInt8 || info.channels != 3 || !warp.matrix.isAffine() || !isTame ||
+        input.rowBytes() * info.height > UINT32_MAX ||
         warp.interpolation != op::Interpolation::Linear || warp.border != op::Border::Constant)
         return {};
     info.width = window.width;
