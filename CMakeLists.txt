@@ -10,6 +10,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Schemas are aggregates that name only the fields they need.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+option(AUGLENS_SANITIZE "Build with Clang's address and undefined-behaviour sanitizers" OFF)
+if(AUGLENS_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
 find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Test)
 
 add_subdirectory(core)

@@ -37,3 +37,7 @@ set_source_files_properties(backends/cpu/byte_kernels.cpp backends/cpu/pointwise
     PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>
     COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
+if(AUGLENS_SANITIZE)
+    list(FILTER sources INCLUDE REGEX "^(dataset|formats)/")
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()

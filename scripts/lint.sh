@@ -9,7 +9,7 @@ echo "==> clang-format"
 files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 
 echo "==> shellcheck"
-files run .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+files run .ci/run packaging/auglens-build-plugin '*.sh' | xargs -0 shellcheck --external-sources
 
 echo "==> ruff"
 ruff check

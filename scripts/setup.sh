@@ -84,12 +84,17 @@ ensure_peers() {
     cp "$list" "$folder/.made-from"
 }
 
-build() {
+build_with() {
     local -x PATH="$environment/bin:$PATH"
-    if [[ ! -f $root/build/build.ninja ]]; then
+    local preset=$1 folder=$2
+    if [[ ! -f $folder/build.ninja ]]; then
         say "Building AugLens (a few minutes the first time)"
-        cmake -S "$root" --preset default >&2
+        cmake -S "$root" --preset "$preset" >&2
     fi
-    ninja -C "$root/build" "$@" |
+    ninja -C "$folder" "${@:3}" |
         sed -u -E '/Entering directory|Re-checking globbed|no work to do/d' >&2
 }
+
+build() { build_with default "$root/build" "$@"; }
+
+build_sanitized() { build_with sanitize "$root/build/sanitize" "$@"; }

@@ -19,14 +19,31 @@ find_package(hwy REQUIRED)
 find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc)
 target_link_libraries(tst_kernels PRIVATE hwy::hwy opencv_core opencv_imgproc)
 
+add_library(failing_plugin MODULE ui/failing_plugin.cpp)
+target_link_libraries(failing_plugin PRIVATE auglens_ops)
+add_dependencies(tst_faults failing_plugin)
+set_source_files_properties(ui/tst_faults.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_DEFINITIONS FAILING_PLUGIN="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CMAKE_SHARED_MODULE_PREFIX}failing_plugin${CMAKE_SHARED_MODULE_SUFFIX}")
+
+# Compiled in every build, so that it keeps up with the code.
+add_library(fuzz_targets OBJECT fuzz/parsers.cpp)
+target_link_libraries(fuzz_targets PUBLIC auglens_core)
+if(AUGLENS_SANITIZE)
+    add_executable(fuzz_parsers)
+    target_link_libraries(fuzz_parsers PRIVATE fuzz_targets)
+    target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+endif()
+
 add_test(NAME torch_self_test COMMAND auglens_torch_self_test torch:cpu)
 
 add_executable(conformance_driver conformance/driver.cpp)
 target_link_libraries(conformance_driver PRIVATE auglens_core)
-foreach(name app conformance python toolboxes)
+foreach(name app conformance packages python toolboxes)
     add_test(NAME ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         COMMAND ${AUGLENS_REFERENCE_PYTHON} -m pytest tests/${name})
 endforeach()
+# The longest starts first.
+set_tests_properties(conformance PROPERTIES COST 1000)
 
 add_executable(bench_window benchmarks/window.cpp)
 target_link_libraries(bench_window PRIVATE auglens_test_support)

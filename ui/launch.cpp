@@ -29,6 +29,10 @@ int launch(const Launch& request) {
     int count = 1;
     std::string name = "auglens";
     std::array<char*, 2> arguments{name.data(), nullptr};
+    if (const Path fonts = installationRoot() / "share" / "auglens" / "fonts.conf";
+        std::filesystem::exists(fonts) && !qEnvironmentVariableIsSet("FONTCONFIG_FILE"))
+        qputenv("FONTCONFIG_FILE", fonts.string());
+    QApplication::setDesktopFileName("auglens");
     const QApplication application(count, arguments.data());
     QApplication::setOrganizationName("auglens");
     QApplication::setApplicationName("auglens");

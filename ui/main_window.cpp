@@ -131,6 +131,7 @@ void MainWindow::open(const Launch& request) {
     m_opener.open(request.dataset, request.datasetOptions, request.item);
     const QScopedValueRollback named(m_keepsDataset, request.dataset != samplesFolder());
     m_files.open(request.pipeline, request.importOptions, request.seed);
+    m_files.recover();
 }
 
 bool MainWindow::isIdle() const {

@@ -222,7 +222,7 @@ void MainWindow::buildRunControls(QToolBar* tools, QMenu* fileMenu) {
     };
     auto* seed = new QLineEdit;
     seed->setObjectName("seed");
-    seed->setAccessibleName("Seed");
+    describe(seed, "Seed", "The same seed gives the same draws");
     seed->setAlignment(Qt::AlignRight);
     seed->setFixedWidth(fontMetrics().horizontalAdvance("0000000") + 14);
     const auto showSeed = [this, seed] {

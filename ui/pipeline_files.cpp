@@ -1,5 +1,6 @@
 #include "ui/pipeline_files.h"
 
+#include "core/formats/pipeline_file.h"
 #include "core/formats/python_reader.h"
 #include "core/formats/yaml.h"
 #include "core/support/resources.h"
@@ -11,6 +12,8 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QCryptographicHash>
+#include <QFile>
 #include <QInputDialog>
 
 namespace auglens::ui {
@@ -70,6 +73,15 @@ std::string askWhichLibrary(QWidget* window, const std::vector<std::string>& for
     return answer < 0 ? "" : formats[answer];
 }
 
+/// Empty if it cannot be read.
+QByteArray digestOf(const Path& file) {
+    QFile opened(file);
+    return !file.empty() && opened.open(QIODevice::ReadOnly)
+               ? QCryptographicHash::hash(opened.read(largestConfig), QCryptographicHash::Sha256)
+                     .toHex()
+               : QByteArray();
+}
+
 } // namespace
 
 PipelineFiles::PipelineFiles(QWidget* window, Document& document)
@@ -78,6 +90,17 @@ PipelineFiles::PipelineFiles(QWidget* window, Document& document)
     m_settling.setInterval(150);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settling, qOverload<>(&QTimer::start));
     connect(&m_settling, &QTimer::timeout, this, &PipelineFiles::reload);
+    m_keeping.setSingleShot(true);
+    m_keeping.setInterval(200);
+    connect(&m_keeping, &QTimer::timeout, this, &PipelineFiles::keepUnsaved);
+    for (const auto signal : {&Document::changed, &Document::stateChanged}) {
+        connect(&document, signal, this, [this] {
+            if (!m_document.isModified())
+                m_recovery.clear();
+            else if (!m_keeping.isActive())
+                m_keeping.start();
+        });
+    }
 }
 
 std::optional<Imported> PipelineFiles::import(const Path& file, const std::string& pasted,
@@ -146,6 +169,7 @@ bool PipelineFiles::open(const Path& file, ImportOptions options,
     imported.pipeline.seed = seed.value_or(imported.pipeline.seed);
     origin.validation = validationIn(file, options);
     watch(isInside(file, presetsFolder()) ? Path() : whole, std::move(options));
+    m_digest = digestOf(whole);
     origin.parent = std::move(imported.parent);
     m_document.replace(std::move(imported.pipeline), std::move(origin));
     if (const auto& [images, labels, masks] = imported.dataset; !images.empty())
@@ -183,8 +207,12 @@ void PipelineFiles::reload() {
         Imported imported = importPipeline(m_watched, m_options);
         if (!imported.isNative) // the file has no say in it
             imported.pipeline.seed = m_document.pipeline().seed;
-        if (imported.pipeline == m_document.pipeline())
+        if (!m_document.isModified())
+            m_digest = digestOf(m_watched);
+        if (imported.pipeline == m_document.pipeline()) {
+            m_document.setHasComments(imported.isNative && imported.hasComments);
             return;
+        }
         if (m_document.isModified()) {
             Q_EMIT noticed(m_document.origin().name +
                            " has changed on disk. Your unsaved edits are kept.");
@@ -231,8 +259,17 @@ bool PipelineFiles::saveAs() {
 
 bool PipelineFiles::saveTo(const Path& file) {
     const Document::Origin& origin = m_document.origin();
-    if (std::error_code absent;
-        origin.hasComments && std::filesystem::equivalent(file, origin.file, absent)) {
+    std::error_code absent;
+    const bool isOwn = std::filesystem::equivalent(file, origin.file, absent);
+    if (isOwn && digestOf(file) != m_digest) {
+        const int answer = ask(
+            m_window, "The File Has Changed",
+            origin.name +
+                " has changed on disk since it was opened, and saving over it drops those changes.",
+            {"Save as Another File…", "Replace It"});
+        if (answer != 1)
+            return answer == 0 && saveAs();
+    } else if (isOwn && origin.hasComments) {
         const int answer = ask(m_window, "Comments Will Be Lost",
                                origin.name + " has comments, and saving over it drops them.",
                                {"Save as Another File…", "Save and Drop Comments"});
@@ -245,9 +282,58 @@ bool PipelineFiles::saveTo(const Path& file) {
         showError(m_window, "Cannot Save", qt(error.what()));
         return false;
     }
+    m_digest = digestOf(file);
     remember(Recent::Pipelines, m_document.origin().file);
     watch(m_document.origin().file, {});
     return true;
+}
+
+void PipelineFiles::keepUnsaved() {
+    if (!m_document.isModified())
+        return;
+    try {
+        m_recovery.keep(Value::Map{{"name", m_document.origin().name.toStdString()},
+                                   {"file", m_watched.string()},
+                                   {"digest", m_digest.toStdString()},
+                                   {"from", m_options.from},
+                                   {"select", m_options.select},
+                                   {"values", m_options.values},
+                                   {"version", m_options.libraryVersion},
+                                   {"pipeline", toValue(m_document.pipeline())}});
+    } catch (const Error& error) {
+        Q_EMIT noticed("Unsaved changes would not survive a crash. " + qt(error.what()));
+    }
+}
+
+void PipelineFiles::recover() {
+    RecoveryFile::forEachOrphan([this](const Value& work, bool& isSettled) {
+        const int answer =
+            ask(m_window, "Unsaved Work",
+                "AugLens was closed before the changes to " + qt(work["name"].text()) +
+                    " were saved. Cancel keeps them for the next start.",
+                {"Restore", "Discard"});
+        if (answer == 0)
+            restore(work);
+        isSettled = answer >= 0;
+        return answer == 1;
+    });
+}
+
+/// As an edit of its file, if that still opens, so that Undo shows what was saved.
+void PipelineFiles::restore(const Value& work) {
+    const Pipeline unsaved = pipelineFrom(work["pipeline"]);
+    const Path file = work["file"].text();
+    std::error_code absent;
+    if (!std::filesystem::exists(file, absent) ||
+        !open(file,
+              {work["from"].text(), work["select"].text(), work["values"],
+               work["version"].isInteger() ? static_cast<int>(work["version"].integer()) : 0})) {
+        watch({}, {});
+        m_document.replace({}, {.name = qt(work["name"].text())});
+    }
+    m_digest = QByteArray::fromStdString(work["digest"].text());
+    m_document.edit("Restore Unsaved Work", [&](Pipeline& pipeline) { pipeline = unsaved; });
+    keepUnsaved();
 }
 
 bool PipelineFiles::mayDiscard() {

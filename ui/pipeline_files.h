@@ -3,6 +3,7 @@
 #include "core/dataset/dataset.h"
 #include "core/formats/import.h"
 #include "ui/model/document.h"
+#include "ui/recovery.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>
@@ -26,6 +27,9 @@ public:
     /// Offers to save unsaved work.
     bool mayDiscard();
 
+    /// Offers what a window that was killed had not saved.
+    void recover();
+
     void chooseAndOpen();
     void startEmpty();
     /// Opens the clipboard's text as an untitled pipeline.
@@ -44,12 +48,18 @@ private:
     bool saveTo(const Path& file);
     void watch(const Path& file, ImportOptions options);
     void reload();
+    void keepUnsaved();
+    void restore(const Value& work);
 
     QWidget* m_window;
     Document& m_document;
     /// The file that the document follows, and how it is read; empty if there is none.
     Path m_watched;
     ImportOptions m_options;
+    /// Of that file's content when it was last read or saved.
+    QByteArray m_digest;
+    RecoveryFile m_recovery;
+    QTimer m_keeping;
     QFileSystemWatcher m_watcher;
     /// Editors write a file in several steps.
     QTimer m_settling;

@@ -21,10 +21,25 @@ Path& pluginFolder() {
     return folder;
 }
 
+/// The one that the environment names, or else the user's own build, or else ours.
+Path pluginFile() {
+    if (const char* chosen = std::getenv("AUGLENS_TORCH_PLUGIN"))
+        return std::filesystem::absolute(chosen);
+    const char* data = std::getenv("XDG_DATA_HOME");
+    const char* home = std::getenv("HOME");
+    const Path own =
+        (data && *data != '\0' ? Path(data) : Path(home ? home : "/") / ".local" / "share") /
+        "auglens" / "plugins" / AUGLENS_OPS_DIGEST / AUGLENS_PLUGIN_FILE;
+    std::error_code absent;
+    return std::filesystem::exists(own, absent) ? own : pluginFolder() / AUGLENS_PLUGIN_FILE;
+}
+
 LoadedPlugin loadPlugin() {
-    const char* chosen = std::getenv("AUGLENS_TORCH_PLUGIN");
-    const Path file =
-        chosen ? std::filesystem::absolute(chosen) : pluginFolder() / AUGLENS_PLUGIN_FILE;
+    const Path file = pluginFile();
+    if (std::error_code absent;
+        !std::filesystem::exists(file, absent) && !std::getenv("AUGLENS_TORCH_PLUGIN"))
+        return std::unexpected("it needs the plug-in: run auglens-build-plugin with your PyTorch, "
+                               "or unpack the auglens-torch archive over this one");
     // Never closed: images that it made may outlive any owner that we could give it.
     void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = library ? dlsym(library, "auglensPlugin") : nullptr;

@@ -23,7 +23,6 @@ DRAGS = [
     ("detect", "Affine", "scale"),
     ("segment", "RandomScale", "scale_limit"),
     ("imagenet", "RandomResizedCrop", "crop_ratio_range"),
-    ("topdown", "RandomBBoxTransform", "scale_factor"),
     ("yolo", "RandomPerspective", "scale"),
 ]
 

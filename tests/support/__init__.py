@@ -7,7 +7,7 @@ from pathlib import Path
 os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"
 
 ROOT = Path(__file__).resolve().parents[2]
-BIN = ROOT / "build" / "bin"
+BIN = Path(os.environ.get("AUGLENS_BUILD", ROOT / "build")) / "bin"
 DATA = ROOT / "tests" / "data"
 PRESETS = ROOT / "resources" / "presets"
 SAMPLES = ROOT / "resources" / "samples"

@@ -45,8 +45,11 @@ public:
     }
 
     /// As another run of the program would.
-    void start(const Path& pipeline, const Path& dataset = samplesFolder()) {
+    void start(const Path& pipeline, const Path& dataset = samplesFolder(),
+               const QStringList& answers = {}) {
+        window.reset();
         window = std::make_unique<ui::MainWindow>();
+        answer(answers);
         window->resize(1280, 720);
         window->show();
         window->open({.dataset = dataset, .pipeline = pipeline});

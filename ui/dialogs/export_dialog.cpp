@@ -93,6 +93,12 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     m_write->setObjectName("write");
     m_write->setDefault(true);
     auto* close = new QPushButton("Close");
+    m_text->setAccessibleName("Exported text");
+    m_notes->setAccessibleName("Notes");
+    describe(m_format, "Format", "The library that you train with");
+    describe(m_copy, "Copy", "Copy the exported text");
+    describe(m_write, "Export to File", "Choose a file for the exported text");
+    describe(close, "Close", "Close this dialog (Esc)");
 
     auto* top = new QHBoxLayout;
     top->addWidget(makeLabel("Format"));
@@ -106,7 +112,7 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
     top->addWidget(m_inherit);
     top->addStretch();
     m_python->setObjectName("python");
-    m_python->setToolTip(tip("The interpreter that you train with"));
+    describe(m_python, "Python", "The interpreter that you train with");
     m_verify->setObjectName("verify");
     m_verify->setToolTip(tip("Load this export in that interpreter's library, run it on "
                              "your images, and compare each stage with the preview"));

@@ -1,5 +1,7 @@
 #include "ui/dialogs/table_dialog.h"
 
+#include "ui/widgets/parts.h"
+
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
@@ -28,6 +30,9 @@ void showTable(QWidget* parent, const QString& title, const QStringList& heading
 
     auto* copy = new QPushButton("Copy All");
     auto* close = new QPushButton("Close");
+    table->setAccessibleName(title);
+    describe(copy, "Copy All", "Copy the table as text");
+    describe(close, "Close", "Close this dialog (Esc)");
     close->setDefault(true);
     QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
     QObject::connect(copy, &QPushButton::clicked, dialog, [rows] {

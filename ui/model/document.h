@@ -40,6 +40,7 @@ public:
     void replace(Pipeline pipeline, Origin origin);
     /// Takes over what its file now says, as a step that can be undone.
     void follow(Imported imported, std::optional<Validation> validation);
+    void setHasComments(bool hasComments) { m_origin.hasComments = hasComments; }
     /// Throws Error, leaving file and document as they were.
     void saveTo(const Path& file);
 

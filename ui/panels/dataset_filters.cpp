@@ -12,8 +12,8 @@ namespace auglens::ui {
 
 DatasetFilters::DatasetFilters(Session& session, Checker& checker, ImageListModel& model)
     : m_session(session), m_checker(checker), m_split(new ChoiceBox), m_class(new ChoiceBox) {
-    m_split->setAccessibleName("Split");
-    m_class->setAccessibleName("Class");
+    describe(m_split, "Split", "Show only one split");
+    describe(m_class, "Class", "Show only images with this class");
     m_class->setMaxVisibleItems(24);
     m_class->setIconSize({10, 10});
     auto* column = new QVBoxLayout(this);

@@ -61,6 +61,7 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker, DatasetOpener& open
       m_grid(new Grid) {
     m_grid->setModel(&m_model);
     m_filter->setObjectName("filter");
+    describe(m_filter, "Filter", "Show only images with this in their name");
     m_filter->setPlaceholderText("Filter by name");
     m_filter->setClearButtonEnabled(true);
     m_problems->setObjectName("unreadable");
@@ -77,6 +78,7 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker, DatasetOpener& open
     controls->addWidget(filters);
     controls->addWidget(m_problems);
     makeColumn(this, header, m_grid)->insertLayout(1, controls);
+    orderTabsByLayout(this);
 
     connect(m_filter, &QLineEdit::textChanged, &m_model, &ImageListModel::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {

@@ -128,6 +128,7 @@ void ParamsPanel::rebuild(const Subject& subject) {
         m_area->takeWidget()->deleteLater();
     }
     m_area->setWidget(body);
+    orderTabsByLayout(this);
     showHelp();
     showFrame();
 }

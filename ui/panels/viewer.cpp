@@ -59,7 +59,7 @@ Viewer::Viewer(Session& session, Previewer& previewer)
       m_labels(new LabelControls(session, previewer, *m_canvas)),
       m_fit(makeButton("Fit", "Fit the picture in the view (F)", "link")), m_zoom(new QLineEdit) {
     m_fit->setCheckable(true);
-    m_zoom->setAccessibleName("Zoom");
+    describe(m_zoom, "Zoom", "Type a zoom in percent");
     m_zoom->setAlignment(Qt::AlignRight);
     m_zoom->setFixedWidth(fontMetrics().horizontalAdvance("25600%") + 14);
     m_badge->setObjectName("badge");

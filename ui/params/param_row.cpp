@@ -42,7 +42,7 @@ ParamRow::ParamRow(Argument argument)
         connect(m_isSet, &QCheckBox::clicked, this,
                 [this](bool isOn) { m_argument.set(isOn ? m_argument.param().whenSet : Value()); });
     }
-    name->setToolTip(tip(qt(param.help)));
+    setToolTip(tip(qt(param.help))); // its controls show it too
     m_top->addWidget(name);
 
     m_reset->setObjectName("reset " + qt(param.name));

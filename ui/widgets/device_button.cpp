@@ -10,7 +10,7 @@ namespace auglens::ui {
 
 DeviceButton::DeviceButton(Session& session) : m_session(session) {
     setObjectName("device");
-    setAccessibleName("Device");
+    describe(this, "Device", "Choose where the pixels are computed");
     setFocusPolicy(Qt::TabFocus);
     setPopupMode(InstantPopup);
     setMenu(new QMenu(this));

@@ -6,10 +6,28 @@
 #include <QMessageBox>
 #include <QPainter>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace auglens::ui {
 namespace {
+
+void chainTabs(QObject* part, QWidget*& previous) {
+    auto* widget = qobject_cast<QWidget*>(part);
+    if (const auto* layout = qobject_cast<QLayout*>(part)) {
+        for (int index = 0; QLayoutItem* item = layout->itemAt(index); ++index)
+            chainTabs(item->widget() ? static_cast<QObject*>(item->widget()) : item->layout(),
+                      previous);
+    } else if (const auto* area = qobject_cast<QScrollArea*>(part)) {
+        chainTabs(area->widget(), previous);
+    } else if (widget && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+        if (previous)
+            QWidget::setTabOrder(previous, widget);
+        previous = widget;
+    } else if (widget) {
+        chainTabs(widget->layout(), previous);
+    }
+}
 
 void prepare(QMessageBox& box, Severity severity, const QString& title, const QString& message) {
     box.setWindowTitle(title);
@@ -65,6 +83,11 @@ QToolButton* makeButton(const QString& text, const QString& help, const char* ro
 void describe(QWidget* control, const QString& name, const QString& help) {
     control->setAccessibleName(name);
     control->setToolTip(tip(help));
+}
+
+void orderTabsByLayout(QWidget* panel) {
+    QWidget* previous = nullptr;
+    chainTabs(panel, previous);
 }
 
 QHBoxLayout* makeHeader(QWidget* title) {

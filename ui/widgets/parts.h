@@ -35,6 +35,8 @@ QLabel* makeLabel(const QString& text = {}, const char* role = "");
 QToolButton* makeButton(const QString& text, const QString& help, const char* role = "");
 /// Gives a control its accessible name and its tooltip.
 void describe(QWidget* control, const QString& name, const QString& help);
+/// Makes Tab go through a panel as it is laid out, whatever the order in which its parts were made.
+void orderTabsByLayout(QWidget* panel);
 /// The top row of a panel: its title, then a stretch.
 QHBoxLayout* makeHeader(QWidget* title);
 

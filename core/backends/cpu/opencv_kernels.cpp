@@ -172,20 +172,28 @@ struct Kernels {
         cv::resize(input, output, resize.scale > 0 ? cv::Size() : output.size(), resize.scale,
                    resize.scale, static_cast<int>(resize.interpolation));
     }
+    /// OpenCV's bicubic warp never returns from mirroring a side of one pixel. Two equal rows or
+    /// columns mirror to the same values.
+    cv::Mat inputFor(op::Border border) const {
+        if (static_cast<int>(border) != cv::BORDER_REFLECT_101 ||
+            std::min(input.rows, input.cols) > 1)
+            return input;
+        return cv::repeat(input, input.rows == 1 ? 2 : 1, input.cols == 1 ? 2 : 1);
+    }
     void operator()(const op::Warp& warp) const {
         const op::Homography& m = warp.matrix;
         const cv::Matx33d matrix(m.xx, m.xy, m.x0, m.yx, m.yy, m.y0, m.wx, m.wy, 1);
         const auto mode = static_cast<int>(warp.interpolation);
         const auto border = static_cast<int>(warp.border);
         if (m.isAffine())
-            cv::warpAffine(input, output, cv::Matx23d(matrix.val), output.size(), mode, border,
-                           scalarOf(warp.fill));
+            cv::warpAffine(inputFor(warp.border), output, cv::Matx23d(matrix.val), output.size(),
+                           mode, border, scalarOf(warp.fill));
         else
-            cv::warpPerspective(input, output, matrix, output.size(), mode, border,
+            cv::warpPerspective(inputFor(warp.border), output, matrix, output.size(), mode, border,
                                 scalarOf(warp.fill));
     }
     void operator()(const op::Remap& remap) const {
-        cv::remap(input, output, matOf(remap.map.positions()), cv::noArray(),
+        cv::remap(inputFor(remap.border), output, matOf(remap.map.positions()), cv::noArray(),
                   static_cast<int>(remap.interpolation), static_cast<int>(remap.border),
                   scalarOf(remap.fill));
         if (remap.fadesTwice)

@@ -106,8 +106,20 @@ void kernel(const op::Grey& grey, const Image& input, const Image& output) {
     } else if (grey.method == Method::Principal) {
         matOf(input).convertTo(values, CV_64F);
         values = values.reshape(1, static_cast<int>(values.total()));
-        const cv::PCA analysis(values, cv::noArray(), cv::PCA::DATA_AS_ROW, 1);
-        analysis.project(values).reshape(1, result.rows).convertTo(result, CV_32F);
+        // As cv::PCA does, but without its BLAS, which packages would have to bring.
+        cv::Mat pixels = values.reshape(channels, result.rows);
+        pixels -= cv::mean(pixels);
+        cv::Mat_<double> covariance(channels, channels, 0.0);
+        for (int row = 0; row < values.rows; ++row)
+            for (int a = 0; a < channels; ++a)
+                for (int b = 0; b < channels; ++b)
+                    covariance(a, b) +=
+                        values.at<double>(row, a) * values.at<double>(row, b) / values.rows;
+        cv::Mat lengths;
+        cv::Mat axes;
+        cv::eigen(covariance, lengths, axes);
+        cv::transform(pixels, values, axes.row(0));
+        values.convertTo(result, CV_32F);
     } else {
         forEachRow(input, output, [&]<class Type>(const Type* from, Type* to, int) {
             for (int x = 0; x < result.cols; ++x, from += channels) {

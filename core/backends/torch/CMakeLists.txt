@@ -40,3 +40,7 @@ target_compile_definitions(auglens_torch_self_test PRIVATE
     AUGLENS_RECORDED="${CMAKE_CURRENT_SOURCE_DIR}/self_test/recorded.bin")
 target_link_libraries(auglens_torch_self_test PRIVATE auglens_device_cases ${CMAKE_DL_LIBS})
 add_dependencies(auglens_torch_self_test auglens_torch)
+
+# AugLens looks for a user's own build under the digest, so that one for other ops is never tried.
+set_target_properties(auglens_torch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS auglens_torch DESTINATION ${AUGLENS_OPS_DIGEST})

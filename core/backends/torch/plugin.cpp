@@ -165,8 +165,8 @@ public:
             all.push_back({.name = "cuda",
                            .reason = cuda.hasCUDART()
                                          ? "no NVIDIA GPU with a working driver was found"
-                                         : "this LibTorch has no CUDA; docs/devices.md says how to "
-                                           "use your own PyTorch"});
+                                         : "this LibTorch has no CUDA; to use your own PyTorch, "
+                                           "run auglens-build-plugin or ./run plugin"});
         }
         if (at::hasMPS())
             all.push_back(
