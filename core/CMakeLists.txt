@@ -1,11 +1,4 @@
-find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs photo)
-find_package(hwy REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(ZLIB REQUIRED)
-
+include(libraries.cmake)
 include(ops/ops.cmake)
 add_subdirectory(backends/torch)
 
@@ -17,7 +10,8 @@ target_link_libraries(auglens_core
     PRIVATE opencv_core opencv_imgproc opencv_imgcodecs opencv_photo hwy::hwy yaml-cpp::yaml-cpp
             nlohmann_json::nlohmann_json simdjson::simdjson pugixml::pugixml ZLIB::ZLIB
             ${CMAKE_DL_LIBS})
-# It also goes into the Python module.
+# It also goes into the Python module, which may be built apart for another Python.
+export(TARGETS auglens_core auglens_ops FILE ${PROJECT_BINARY_DIR}/core.cmake)
 set_target_properties(auglens_core PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden

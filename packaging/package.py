@@ -4,6 +4,7 @@ import argparse
 import platform
 import re
 import shutil
+import subprocess
 import tarfile
 import tempfile
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from libraries import ROOT, VERSION
 from program import HOME, lay_out_plugin, lay_out_program
-from python_wheel import write_wheel
+from python_wheel import write_wheel, write_wheel_for
 
 BUILD = ROOT / "build"
 
@@ -35,6 +36,9 @@ def write_archive(name: str, lay_out: Callable[[Path, Path], None], out: Path, l
 
 def package(options: argparse.Namespace) -> None:
     options.out.mkdir(parents=True, exist_ok=True)
+    if options.python:
+        print(write_wheel_for(options.python.absolute(), BUILD, options.out, options.level))
+        return
     print(write_archive("auglens", lay_out_program, options.out, options.level))
     print(write_archive("auglens-torch", lay_out_plugin, options.out, options.level))
     print(write_wheel(BUILD, options.out, True, options.level))
@@ -61,6 +65,7 @@ def main() -> None:
         "--out", type=Path, default=BUILD / "packages", help="the folder for them"
     )
     packaging.add_argument("--level", type=int, default=6, choices=range(10), help="of compression")
+    packaging.add_argument("--python", type=Path, help="make only a wheel, for this interpreter")
     packaging.set_defaults(run=package)
     installing = commands.add_parser("install")
     installing.add_argument("--prefix", type=Path, required=True, help="such as ~/.local")
@@ -69,7 +74,7 @@ def main() -> None:
     options = parser.parse_args()
     try:
         options.run(options)
-    except OSError as error:
+    except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"run: {error}") from None
 
 

@@ -45,6 +45,7 @@ def lay_out_program(build: Path, prefix: Path, command: str = "auglens") -> None
     shutil.copytree(build / "share/auglens", shared, ignore=shutil.ignore_patterns("__pycache__"))
     for part in ("core/ops", "core/backends/torch", "docs"):
         shutil.copytree(ROOT / part, shared / part)
+    copy(ROOT / "core/support/parallel.h", shared / "core/support/parallel.h")
     copy(FONT, shared / "fonts" / FONT.name)
     copy(ROOT / "packaging/fonts.conf", shared / "fonts.conf")
     copy(ROOT / "packaging/auglens-build-plugin", home / "bin/auglens-build-plugin")

@@ -3,9 +3,9 @@
 import base64
 import hashlib
 import os
+import re
 import shutil
 import subprocess
-import sys
 import sysconfig
 import tempfile
 import zipfile
@@ -13,8 +13,6 @@ from pathlib import Path
 
 from libraries import ENVIRONMENT, ROOT, VERSION, needed_by, place, write_licences
 
-PYTHON = f"cp{sys.version_info.major}{sys.version_info.minor}"
-TAG = f"{PYTHON}-{PYTHON}-{sysconfig.get_platform().replace('-', '_')}"
 METADATA = f"""Metadata-Version: 2.4
 Name: auglens
 Version: {VERSION}
@@ -41,7 +39,10 @@ def bundle(package: Path) -> list[Path]:
 
 
 def write_wheel(build: Path, out: Path, is_bundled: bool, level: int = 6) -> Path:
-    wheel = out / f"auglens-{VERSION}-{TAG}.whl"
+    (engine,) = (build / "python/auglens").glob("_engine*.so")
+    version, threading = re.findall(r"cpython-(\d+)(t?)", engine.name)[0]
+    tag = f"cp{version}-cp{version}{threading}-{sysconfig.get_platform().replace('-', '_')}"
+    wheel = out / f"auglens-{VERSION}-{tag}.whl"
     with tempfile.TemporaryDirectory() as name:
         stage = Path(name)
         info = stage / f"auglens-{VERSION}.dist-info"
@@ -59,7 +60,7 @@ def write_wheel(build: Path, out: Path, is_bundled: bool, level: int = 6) -> Pat
         )
         (info / "METADATA").write_text(METADATA)
         (info / "WHEEL").write_text(
-            f"Wheel-Version: 1.0\nGenerator: auglens\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+            f"Wheel-Version: 1.0\nGenerator: auglens\nRoot-Is-Purelib: false\nTag: {tag}\n"
         )
         records = [f"{info.name}/RECORD,,"]
         with zipfile.ZipFile(
@@ -77,42 +78,41 @@ def write_wheel(build: Path, out: Path, is_bundled: bool, level: int = 6) -> Pat
     return wheel
 
 
+def compile_module(sources: Path, build: Path, python: Path, **settings: object) -> None:
+    tools = ENVIRONMENT / "bin"
+    variables = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    settings |= {
+        "CMAKE_BUILD_TYPE": "Release",
+        "CMAKE_CXX_FLAGS_RELEASE": "-O2 -DNDEBUG",
+        "CMAKE_PREFIX_PATH": ENVIRONMENT,
+        "CMAKE_CXX_COMPILER": tools / "g++",
+        "Python_EXECUTABLE": python,
+    }
+    options = [f"-D{key}={value}" for key, value in settings.items()]
+    for command in (
+        ["-S", sources, "-B", build, "-GNinja", *options],
+        ["--build", build, "--target", "auglens_python"],
+    ):
+        subprocess.run([tools / "cmake", *map(str, command)], env=variables, check=True)
+
+
+def write_wheel_for(python: Path, build: Path, out: Path, level: int) -> Path:
+    """For another Python than the environment's, on the core that `build` has."""
+    with tempfile.TemporaryDirectory() as name:
+        compile_module(
+            ROOT / "app/python", Path(name), python, AUGLENS_BUILD=build, AUGLENS_VERSION=VERSION
+        )
+        return write_wheel(Path(name), out, True, level)
+
+
 def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
     """Against the libraries of the environment that pip runs in, which must be the project's."""
-    tools = ENVIRONMENT / "bin"
     if not (ENVIRONMENT / "include/hwy").exists():
         raise SystemExit(
             "Building AugLens needs the environment of environment.yml. Elsewhere, install the wheel of ./run package."
         )
-    # pip's isolation would hide nanobind from CMake.
-    variables = {
-        key: value
-        for key, value in os.environ.items()
-        if key not in ("PYTHONPATH", "PYTHONNOUSERSITE")
-    }
-    variables["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as build:
-        settings = {
-            "CMAKE_BUILD_TYPE": "Release",
-            "CMAKE_CXX_FLAGS_RELEASE": "-O2 -DNDEBUG",
-            "CMAKE_PREFIX_PATH": ENVIRONMENT,
-            "CMAKE_CXX_COMPILER": tools / "g++",
-            "Python_EXECUTABLE": tools / "python",
-        }
-        subprocess.run(
-            [
-                tools / "cmake",
-                "-S",
-                ROOT,
-                "-B",
-                build,
-                "-GNinja",
-                *(f"-D{key}={value}" for key, value in settings.items()),
-            ],
-            env=variables,
-            check=True,
-        )
-        subprocess.run([tools / "ninja", "-C", build, "auglens_python"], env=variables, check=True)
+        compile_module(ROOT, Path(build), ENVIRONMENT / "bin/python")
         return write_wheel(Path(build), Path(wheel_directory), is_bundled=False).name

@@ -25,9 +25,10 @@ Path cacheFolder() {
 }
 
 int launch(const Launch& request) {
-    // Qt gets no arguments: they are ours, and it would act on some.
+    // Qt gets no arguments: they are ours, and it would act on some. It loads plug-ins from beside
+    // the first, which for a bare name would be the current folder.
     int count = 1;
-    std::string name = "auglens";
+    std::string name = (installationRoot() / "bin" / "auglens").string();
     std::array<char*, 2> arguments{name.data(), nullptr};
     if (const Path fonts = installationRoot() / "share" / "auglens" / "fonts.conf";
         std::filesystem::exists(fonts) && !qEnvironmentVariableIsSet("FONTCONFIG_FILE"))

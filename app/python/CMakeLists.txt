@@ -1,7 +1,15 @@
+# It also builds by itself, for another Python, on the core of the finished build AUGLENS_BUILD.
+cmake_minimum_required(VERSION 3.29)
+if(NOT TARGET auglens_core)
+    project(AugLensPython VERSION ${AUGLENS_VERSION} LANGUAGES CXX)
+    set(CMAKE_CXX_STANDARD 23)
+    set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+    include(../../core/libraries.cmake)
+    include(${AUGLENS_BUILD}/core.cmake)
+endif()
+
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
-    OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind CONFIG REQUIRED PATH_SUFFIXES lib/python3.11/site-packages/nanobind/cmake)
 
 set(package ${PROJECT_BINARY_DIR}/python/auglens)
 nanobind_add_module(_engine NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP arrays.cpp labels.cpp module.cpp runner.cpp)

@@ -81,11 +81,12 @@ nb::object arrayOf(const Image& image) {
                            capsuleOf(image));
 }
 
-nb::object arrayOf(const BatchTensor& tensor) {
+nb::object arrayOf(const BatchTensor& tensor, int currentGpu) {
     if (tensor.device.starts_with("cuda"))
         return wrap<>(tensor.array->address(), tensor.shape, tensor.dtype, capsuleOf(tensor.array),
                       nb::device::cuda::value,
-                      tensor.device.contains(':') ? std::stoi(tensor.device.substr(5)) : 0);
+                      tensor.device.contains(':') ? std::stoi(tensor.device.substr(5))
+                                                  : currentGpu);
     const HostArray host = tensor.array->download();
     return wrap<nb::numpy>(host.data.get(), host.shape, host.dtype, capsuleOf(host.data));
 }

@@ -18,7 +18,8 @@ Image imageIn(const Pixels& array, std::string_view argument);
 /// A NumPy array. `image` must be contiguous.
 nb::object arrayOf(const Image& image);
 
-/// A NumPy array, or for a CUDA device something that torch.from_dlpack takes.
-nb::object arrayOf(const BatchTensor& tensor);
+/// A NumPy array, or for a CUDA device something that torch.from_dlpack takes. `currentGpu` is
+/// the one that plain “cuda” means on this thread.
+nb::object arrayOf(const BatchTensor& tensor, int currentGpu);
 
 } // namespace auglens::python_module

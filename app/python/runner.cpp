@@ -125,7 +125,7 @@ nb::object Runner::run(const Given& given, std::int64_t epoch, std::size_t partn
 
 nb::tuple Runner::runBatch(const std::vector<Given>& given, std::int64_t epoch,
                            std::size_t partners, const nb::object& partner,
-                           const std::string& device) const {
+                           const std::string& device, int currentGpu) const {
     std::vector<Sample> samples;
     samples.reserve(given.size());
     for (const Given& each : given)
@@ -157,7 +157,7 @@ nb::tuple Runner::runBatch(const std::vector<Given>& given, std::int64_t epoch,
     nb::list arrays;
     nb::list labels;
     for (const BatchTensor& stack : stacks)
-        arrays.append(arrayOf(stack));
+        arrays.append(arrayOf(stack, currentGpu));
     for (const Plan& plan : plans)
         labels.append(plan.end->objects ? nb::object(m_format.arraysOf(plan)) : nb::none());
     return nb::make_tuple(kept, arrays, !plans.empty() && plans[0].end->image.layout == Layout::CHW,

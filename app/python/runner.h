@@ -31,7 +31,7 @@ public:
     /// The indices of the samples that are not dropped; then the same, with the rasters stacked and
     /// a list of labels.
     nb::tuple runBatch(const std::vector<Given>& given, std::int64_t epoch, std::size_t partners,
-                       const nb::object& partner, const std::string& device) const;
+                       const nb::object& partner, const std::string& device, int currentGpu) const;
 
 private:
     Sample sampleOf(const Given& given, std::int64_t owner) const;

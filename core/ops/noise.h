@@ -4,15 +4,21 @@
 
 #include <span>
 
-/// The random values of ops. The host makes them, so every device uses the same.
+/// The random values of ops, which are the same on every device.
 namespace auglens {
+
+inline constexpr std::uint64_t keyOffset = 0x9E3779B97F4A7C15;
+/// A shift and a factor each.
+inline constexpr std::array<std::pair<int, std::uint64_t>, 3> keyRounds{
+    {{30, 0xBF58476D1CE4E5B9}, {27, 0x94D049BB133111EB}, {31, 1}}};
 
 /// SplitMix64's output function on key ^ part. Saved seeds depend on this arithmetic.
 constexpr std::uint64_t keyWith(std::uint64_t key, std::uint64_t part) {
-    std::uint64_t mixed = (key ^ part) + 0x9E3779B97F4A7C15;
-    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
-    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
-    return mixed ^ (mixed >> 31);
+    std::uint64_t mixed = (key ^ part) + keyOffset;
+#pragma GCC unroll 3
+    for (const auto& [shift, factor] : keyRounds)
+        mixed = (mixed ^ (mixed >> shift)) * factor;
+    return mixed;
 }
 
 /// The value below which this share of the standard normal distribution lies.

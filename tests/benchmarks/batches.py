@@ -10,9 +10,8 @@ import auglens
 import numpy as np
 import torch
 
-from benchmarks.common import SIZES, photographs, preset, report, side_by_side
+from benchmarks.common import PEERS_FOLDER, SIZES, photographs, preset, report, side_by_side
 from benchmarks.peers import in_kornia, kornia_chain, labels_for
-from benchmarks.pipelines import PEERS_FOLDER
 
 CORES = torch.get_num_threads()
 

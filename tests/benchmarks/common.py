@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ import torch
 
 from support import BIN, PRESETS, SAMPLES
 
+PEERS_FOLDER = Path(sys.prefix) / "peers"
 SIZES = [(640, 480), (1920, 1080), (4000, 3000)]
 
 

@@ -18,6 +18,7 @@ import numpy as np
 
 from benchmarks import transforms
 from benchmarks.common import (
+    PEERS_FOLDER,
     SIZES,
     exported,
     loaded,
@@ -30,7 +31,6 @@ from benchmarks.common import (
 from benchmarks.peers import PEERS
 from support import mmpose0
 
-PEERS_FOLDER = Path(sys.prefix) / "peers"
 ROUNDS = 5
 
 

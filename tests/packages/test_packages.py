@@ -94,6 +94,9 @@ def test_the_archive_and_then_the_plugin(packages, home):
     assert_traces(home, program)
     (home / "pca.yaml").write_text("[{type: albumentations.ToGray, method: pca, p: 1}]")
     apart(home, program, "audit", "pca.yaml", "data", "--html", "report.html")
+    (home / "qt.conf").write_text(
+        "[Paths]\nPlugins = nowhere\n"
+    )  # the current folder must not count
     window = apart(
         home,
         "timeout",

@@ -208,7 +208,9 @@ def test_errors_warn_and_unknown_pairs_raise(load):
     assert (result["image"].shape, result["keypoints"].shape) == ((3, 256, 192), (1, 17, 3))
 
 
-@pytest.mark.parametrize("device", ["cpu", "torch:cpu"])
+@pytest.mark.parametrize(
+    "device", ["cpu", "torch:cpu", *(["cuda"] if torch.cuda.is_available() else [])]
+)
 @pytest.mark.parametrize("name", ["classify", "detect", "segment"])
 def test_a_batch_is_its_samples(name, device):
     pipeline = auglens.load(PRESETS / f"{name}.auglens.yaml")
@@ -225,7 +227,9 @@ def test_a_batch_is_its_samples(name, device):
         single = pipeline(**each, epoch=1)
         assert torch.equal(batch["image"][index], alone["image"][0])
         assert device != "cpu" or torch.equal(batch["image"][index], single["image"])
-        assert (batch["mask"][index] == single["mask"]).float().mean() > 0.999
+        levels = (batch["image"][index].cpu() - single["image"]).abs() * 0.224 * 255
+        assert (levels < 1.5).float().mean() > 0.999
+        assert (batch["mask"][index].cpu() == single["mask"]).float().mean() > 0.999
         assert (batch["bboxes"][index], batch["labels"][index]) == (
             single["bboxes"],
             single["labels"],

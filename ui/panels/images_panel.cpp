@@ -70,15 +70,14 @@ ImagesPanel::ImagesPanel(Session& session, Checker& checker, DatasetOpener& open
 
     QHBoxLayout* header = makeHeader(makeLabel("Images", "heading"));
     header->addWidget(m_count);
-    auto* controls = new QVBoxLayout;
+    auto* controls = new QVBoxLayout(new QWidget(this)); // before the grid, for Tab
     controls->setContentsMargins(12, 0, 12, 4);
     controls->setSpacing(4);
     controls->addWidget(m_filter);
     auto* filters = new DatasetFilters(session, checker, m_model);
     controls->addWidget(filters);
     controls->addWidget(m_problems);
-    makeColumn(this, header, m_grid)->insertLayout(1, controls);
-    orderTabsByLayout(this);
+    makeColumn(this, header, m_grid)->insertWidget(1, controls->parentWidget());
 
     connect(m_filter, &QLineEdit::textChanged, &m_model, &ImageListModel::setFilter);
     connect(m_filter, &QLineEdit::returnPressed, this, [this] {

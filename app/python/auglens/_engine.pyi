@@ -21,6 +21,7 @@ class Runner:
         partners: int,
         partner: Callable[[int], Given],
         device: str,
+        current_gpu: int,
         /,
     ) -> tuple[list[int], list[Any], bool, list[Labels | None], str]: ...
 

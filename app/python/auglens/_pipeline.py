@@ -123,6 +123,7 @@ class Pipeline:
             self._partner_count,
             mixed.load,
             str(device),
+            torch.cuda.current_device() if torch and torch.cuda.is_initialized() else 0,
         )
         if torch:
             stacks = [torch.from_dlpack(each).to(used.removeprefix("torch:")) for each in stacks]

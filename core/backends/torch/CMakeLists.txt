@@ -20,9 +20,9 @@ foreach(name torch torch_cpu c10)
     list(APPEND torch_libraries ${TORCH_LIBRARY_${name}})
 endforeach()
 
-add_library(auglens_torch MODULE 
+add_library(auglens_torch MODULE
     color_kernels.cpp histogram_kernels.cpp plugin.cpp sampling_kernels.cpp schedule.cpp
-    spatial_kernels.cpp)
+    selection.cpp spatial_kernels.cpp)
 target_include_directories(auglens_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR})
 target_compile_definitions(auglens_torch PRIVATE AUGLENS_OPS_DIGEST="${AUGLENS_OPS_DIGEST}")
 # libtorch has no symbol that we call, but it is what brings in the GPU libraries.

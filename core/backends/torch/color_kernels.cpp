@@ -62,16 +62,6 @@ Tensor rgbOf(const Tensor& sixths, const Tensor& saturation, const Tensor& top) 
     return fusedMulAdd(fall, -saturation, top.new_ones({})).mul_(top).permute({1, 2, 0});
 }
 
-/// `count` numbers of each op, shaped to go with the rows of a batch.
-template <class Kind, class Get>
-Tensor numbersOf(std::span<const Kind> each, const Tensor& like, int count, const Get& get) {
-    std::vector<float> numbers;
-    for (const Kind& op : each)
-        for (int index = 0; index < count; ++index)
-            numbers.push_back(static_cast<float>(get(op, index)));
-    return beside(like, numbers).view({-1, 1, count});
-}
-
 /// Each op has a table for each channel.
 template <class Kind, class Get>
 Tensor lookUp(std::span<const Kind> each, const Tensor& image, const Get& tableOf) {

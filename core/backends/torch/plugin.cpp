@@ -48,6 +48,15 @@ auto withPlainErrors(const std::string& device, Work work) {
     }
 }
 
+/// Of what it holds now, and at its end.
+std::int64_t largestArea(const Run& run) {
+    ImageInfo end = run.info;
+    for (const Op& op : run.ops)
+        end = infoAfter(op, end);
+    return std::max(std::int64_t{run.info.width} * run.info.height,
+                    std::int64_t{end.width} * end.height);
+}
+
 class Resident final : public DeviceArray {
 public:
     Resident(Tensor tensor, DType dtype) : m_tensor(std::move(tensor)), m_dtype(dtype) {}
@@ -123,7 +132,7 @@ private:
                 std::vector<Run> runs;
                 for (std::int64_t pixels = 0; next < jobs.size() && pixels < mostPixels; ++next) {
                     runs.push_back(start(jobs[next]));
-                    pixels += std::int64_t{runs.back().info.width} * runs.back().info.height;
+                    pixels += largestArea(runs.back());
                 }
                 finish(runs);
                 for (std::size_t index = first; index < next; ++index)
@@ -138,8 +147,8 @@ private:
             job = {job.input.region(crop->x, crop->y, crop->width, crop->height),
                    job.ops.subspan(1)};
         const ImageInfo& info = job.input.info();
-        return {hostView(job.input).to(travelsAs(info.dtype)).to(m_device).to(at::kFloat), info,
-                job.ops};
+        const Tensor host = hostView(job.input).to(travelsAs(info.dtype));
+        return {(m_device.is_cpu() ? host : sent(host, m_device)).to(at::kFloat), info, job.ops};
     }
 
     std::string m_name;

@@ -4,8 +4,10 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
-#include <ATen/ops/where.h>
+#include <ATen/ops/grid_sampler_2d.h>
+#include <ATen/ops/stack.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -36,23 +38,6 @@ Tensor resampled(const Tensor& image, int axis, const Taps& taps) {
     return sum;
 }
 
-/// OpenCV's linear resize of 8 bits, with weights of 11 bits and its order of rounding.
-Tensor resizedInFixedPoint(const Tensor& image, Taps across, const Taps& down) {
-    for (double& weight : across.weights)
-        weight = std::rint(weight * 2048);
-    // Doubles are not at hand everywhere, and the products need 26 bits.
-    const Tensor rows = (resampled(image, 1, across) / 16).to(at::kInt);
-    const Tensor first = beside(image, down.first);
-    const Tensor weights = (weightsOf(down, image) * 2048).round_().to(at::kInt);
-    Tensor sum = rows.new_full({}, 2);
-    for (int tap = 0; tap < down.count; ++tap)
-        sum = rows.index_select(0, first + tap)
-                  .mul_(weights.narrow(1, tap, 1))
-                  .bitwise_right_shift_(16)
-                  .add_(sum);
-    return sum.bitwise_right_shift_(2).to(at::kFloat);
-}
-
 std::vector<Tensor> lanczosWeights(const Tensor& fraction) {
     std::vector<float> table;
     for (int step = 0; step < lanczosSteps; ++step)
@@ -62,8 +47,8 @@ std::vector<Tensor> lanczosWeights(const Tensor& fraction) {
     const Tensor steps = (fraction * lanczosSteps).nan_to_num_().to(at::kLong).flatten();
     return (rows / rows.sum(1, /*keepdim=*/true))
         .index_select(0, steps)
-        .view({fraction.size(0), fraction.size(1), 8})
-        .unbind(2);
+        .unflatten(0, fraction.sizes())
+        .unbind(-1);
 }
 
 /// One of the samples that interpolation takes along an axis, for every output pixel.
@@ -97,31 +82,53 @@ std::vector<WarpTap> warpTaps(Tensor position, std::int64_t length, Interpolatio
     std::vector<WarpTap> taps;
     for (const Tensor& weight : weights) {
         taps.push_back({folded(index, length, border), (index >= 0).logical_and(index < length),
-                        weight.nan_to_num().unsqueeze(2)});
+                        weight.nan_to_num()});
         index = index + 1;
     }
     return taps;
 }
 
-/// The image at these positions, by a Warp's or a Remap's settings; not rounded.
+/// The commonest case, for which LibTorch has one kernel.
+Tensor sampledLinearly(const Tensor& images, const Tensor& xs, const Tensor& ys,
+                       const Tensor& fill) {
+    const auto normalised = [](const Tensor& positions, std::int64_t length) {
+        const double step = 2.0 / static_cast<double>(length);
+        return (positions * step).add_(step / 2 - 1).nan_to_num_(-4).clamp_(-4, 4);
+    };
+    const Tensor grid = at::stack({normalised(xs, images.size(2)), normalised(ys, images.size(1))})
+                            .permute({1, 2, 3, 0});
+    // Mode 0 is bilinear, and padding 0 is zeros.
+    return at::grid_sampler_2d((images - fill).permute({0, 3, 1, 2}), grid, 0, 0,
+                               /*align_corners=*/false)
+        .permute({0, 2, 3, 1})
+        .add_(fill);
+}
+
+/// The images at these positions, which are (images, height, width), by a Warp's or a Remap's
+/// settings; not rounded.
 template <class Settings>
-Tensor sampled(const Tensor& image, const Tensor& xs, const Tensor& ys, const Settings& how,
+Tensor sampled(const Tensor& images, const Tensor& xs, const Tensor& ys, const Settings& how,
                const Tensor& fill) {
-    const auto columns = warpTaps(xs, image.size(1), how.interpolation, how.border);
-    const auto rows = warpTaps(ys, image.size(0), how.interpolation, how.border);
-    const Tensor pixels = image.reshape({-1, image.size(2)});
-    Tensor sum = image.new_zeros({xs.size(0), xs.size(1), image.size(2)});
+    const std::int64_t height = images.size(1);
+    const std::int64_t width = images.size(2);
+    const auto columns = warpTaps(xs, width, how.interpolation, how.border);
+    const auto rows = warpTaps(ys, height, how.interpolation, how.border);
+    const Tensor planes = images.flatten(0, 2).t();
+    const Tensor topRows =
+        at::arange(0, images.size(0) * height, height, rows[0].index.options()).view({-1, 1, 1});
+    Tensor sum;
     for (const WarpTap& row : rows) {
+        const Tensor starts = (row.index + topRows).mul_(width);
         for (const WarpTap& column : columns) {
-            Tensor taken =
-                pixels.index_select(0, (row.index * image.size(1) + column.index).flatten())
-                    .view_as(sum);
+            Tensor taken = gathered(planes, starts + column.index);
             if (how.border == Border::Constant)
-                taken = at::where(row.inside.logical_and(column.inside).unsqueeze(2), taken, fill);
-            sum.addcmul_(taken, row.weight * column.weight);
+                taken =
+                    taken.where(row.inside.logical_and(column.inside), fill.view({-1, 1, 1, 1}));
+            const Tensor weight = row.weight * column.weight;
+            sum = sum.defined() ? sum.addcmul_(taken, weight) : taken.mul_(weight);
         }
     }
-    return sum;
+    return sum.permute({1, 2, 3, 0});
 }
 
 /// The positions that OpenCV's fixed-point arithmetic gives a Lanczos warp. That takes doubles,
@@ -137,19 +144,28 @@ std::array<Tensor, 2> lanczosPositions(const op::Warp& warp, const Tensor& like)
                       .floor()
                 : (lanczosSteps * (x * perX + y * perY + offset) / (x * m.wx + y * m.wy + 1))
                       .round();
-        return (steps / lanczosSteps).to(at::kFloat).to(like.device());
+        return (steps / lanczosSteps).to(at::kFloat).to(like.device()).unsqueeze(0);
     };
     return {along(m.xx, m.xy, m.x0), along(m.yx, m.yy, m.y0)};
 }
 
-std::array<Tensor, 2> positionsOf(const op::Warp& warp, const Tensor& like) {
+std::array<Tensor, 2> positionsOf(std::span<const op::Warp> each, const Tensor& like) {
+    const op::Warp& warp = each.front();
     if (warp.interpolation == Interpolation::Lanczos)
         return lanczosPositions(warp, like);
-    const op::Homography m = warp.matrix.inverse();
+    const std::vector<Tensor> m =
+        numbersOf(each, like, 8, [](const op::Warp& one, int index) {
+            const op::Homography h = one.matrix.inverse();
+            return std::array{h.xx, h.xy, h.x0, h.yx, h.yy, h.y0, h.wx, h.wy}[index];
+        }).split(1, 2);
     const Tensor x = at::arange(warp.width, like.options());
     const Tensor y = at::arange(warp.height, like.options()).unsqueeze(1);
-    const Tensor w = m.isAffine() ? like.new_ones({}) : x * m.wx + (y * m.wy + 1);
-    return {(x * m.xx + (y * m.xy + m.x0)) / w, (x * m.yx + (y * m.yy + m.y0)) / w};
+    const Tensor xs = x * m[0] + (y * m[1] + m[2]);
+    const Tensor ys = x * m[3] + (y * m[4] + m[5]);
+    if (std::ranges::all_of(each, [](const op::Warp& one) { return one.matrix.isAffine(); }))
+        return {xs, ys};
+    const Tensor w = x * m[6] + (y * m[7] + 1);
+    return {xs / w, ys / w};
 }
 
 } // namespace
@@ -169,8 +185,6 @@ Tensor kernel(const op::Resize& resize, const Tensor& image, const ImageInfo& in
     const bool bothShrink = resize.width <= info.width && resize.height <= info.height;
     const Taps across = tapsOf(resize, info.width, resize.width, bothShrink);
     const Taps down = tapsOf(resize, info.height, resize.height, bothShrink);
-    if (info.dtype == DType::UInt8 && resize.interpolation == Interpolation::Linear)
-        return resizedInFixedPoint(image, across, down);
     return saturated(resampled(resampled(image, 0, down), 1, across), info.dtype);
 }
 
@@ -189,22 +203,31 @@ Tensor kernel(const op::Resample& resample, const Tensor& image, const ImageInfo
     return isFloat(info.dtype) ? result : truncated(result, info.dtype);
 }
 
-Tensor kernel(const op::Warp& warp, const Tensor& image, const ImageInfo& info) {
-    const auto [xs, ys] = positionsOf(warp, image);
+Tensor kernel(std::span<const op::Warp> each, const Tensor& image, const ImageInfo& info) {
+    const op::Warp& warp = each.front();
+    const auto [xs, ys] = positionsOf(each, image);
+    const Tensor images = asImages(image, info);
     const Tensor fill = saturated(beside(image, warp.fill, info.channels), info.dtype);
-    return saturated(sampled(image, xs, ys, warp, fill), info.dtype);
+    // Its positions are off by up to a thousandth of a pixel, which only 8 bits do not notice.
+    const bool hasOneKernel = warp.interpolation == Interpolation::Linear &&
+                              warp.border == Border::Constant && info.dtype == DType::UInt8;
+    return saturated(hasOneKernel ? sampledLinearly(images, xs, ys, fill)
+                                  : sampled(images, xs, ys, warp, fill),
+                     info.dtype);
 }
 
 Tensor kernel(const op::Remap& remap, const Tensor& image, const ImageInfo& info) {
-    const std::vector<Tensor> map = fieldBeside(image, remap.map.positions()).unbind(2);
+    const std::vector<Tensor> map =
+        fieldBeside(image, remap.map.positions()).unsqueeze(0).unbind(3);
+    const auto from = [&](const Tensor& source, const Tensor& outside) {
+        return sampled(source.unsqueeze(0), map[0], map[1], remap, outside)[0];
+    };
     const Tensor fill = saturated(beside(image, remap.fill, info.channels), info.dtype);
     if (!remap.fadesTwice)
-        return saturated(sampled(image, map[0], map[1], remap, fill), info.dtype);
-    const auto onBlack = [&](const Tensor& from) {
-        return sampled(from, map[0], map[1], remap, image.new_zeros({}));
-    };
-    const Tensor inside = onBlack(image.new_ones({info.height, info.width, 1}));
-    return saturated((onBlack(image) - fill) * inside + fill, info.dtype);
+        return saturated(from(image, fill), info.dtype);
+    const Tensor black = image.new_zeros({});
+    const Tensor inside = from(image.new_ones({info.height, info.width, 1}), black);
+    return saturated((from(image, black) - fill) * inside + fill, info.dtype);
 }
 
 } // namespace auglens::libtorch

@@ -14,8 +14,8 @@ struct Run {
     std::span<const Op> ops;
 };
 
-/// Runs them all to their ends. Where several are at the same kind of colour op, on images of one
-/// size, it runs once for them all.
+/// Runs them all to their ends. Where several are at the same kind of common op, it runs once for
+/// them all.
 void finish(std::span<Run> runs);
 
 } // namespace auglens::libtorch

@@ -19,19 +19,48 @@ using op::Border;
 Tensor padded(const Tensor& image, int axis, int before, int after, Border border) {
     const std::int64_t length = image.size(axis);
     const Tensor positions = at::arange(-before, length + after, image.options().dtype(at::kLong));
-    return image.index_select(axis, folded(positions, length, border));
+    std::vector<std::int64_t> along(image.dim(), 1);
+    std::vector<std::int64_t> shape = image.sizes().vec();
+    along[axis] = shape[axis] = positions.numel();
+    return image.gather(axis, folded(positions, length, border).view(along).expand(shape));
 }
 
-Tensor filtered(Tensor sum, const op::Filter& filter) {
-    for (const int axis : {1, 0}) {
-        const std::vector<float>& weights = axis == 0 ? filter.down : filter.across;
-        const int size = static_cast<int>(weights.size());
+/// Takes and gives (images, height, width, channels).
+Tensor filtered(const Tensor& images, std::span<const op::Filter> each) {
+    Tensor sum = images.permute({3, 0, 1, 2});
+    for (const int axis : {3, 2}) {
+        const auto along = axis == 2 ? &op::Filter::down : &op::Filter::across;
+        const int size = static_cast<int>((each.front().*along).size());
+        const Tensor weights =
+            numbersOf(each, images, size,
+                      [&](const op::Filter& filter, int tap) { return (filter.*along)[tap]; });
         const Tensor wide = padded(sum, axis, size / 2, size / 2, Border::Reflect101);
-        sum = at::zeros_like(sum);
-        for (int tap = 0; tap < size; ++tap)
-            sum.add_(wide.narrow(axis, tap, sum.size(axis)), weights[tap]);
+        sum = wide.narrow(axis, 0, sum.size(axis)) * weights.narrow(2, 0, 1);
+        for (int tap = 1; tap < size; ++tap)
+            sum.addcmul_(wide.narrow(axis, tap, sum.size(axis)), weights.narrow(2, tap, 1));
     }
-    return sum;
+    return sum.permute({1, 2, 3, 0});
+}
+
+Tensor filtered(const Tensor& image, const op::Filter& filter) {
+    return filtered(image.unsqueeze(0), {&filter, 1})[0];
+}
+
+/// The first `count` of NoiseStream::normal() for each key, as (keys, count).
+Tensor normalsOf(const Tensor& keys, std::int64_t count) {
+    const auto shifted = [](const Tensor& bits, int by) { // without the sign
+        return bits.bitwise_right_shift(by).bitwise_and_((std::int64_t{1} << (64 - by)) - 1);
+    };
+    Tensor bits = at::arange(0, count, 4, keys.options())
+                      .bitwise_xor(keys.unsqueeze(1))
+                      .add_(static_cast<std::int64_t>(keyOffset));
+    for (const auto& [shift, factor] : keyRounds)
+        bits.bitwise_xor_(shifted(bits, shift)).mul_(static_cast<std::int64_t>(factor));
+    const Tensor slices = bits.view(at::kShort)
+                              .narrow(1, 0, count)
+                              .to(at::kInt)
+                              .bitwise_and_(NoiseStream::slices - 1);
+    return beside(keys, normalSlices()).index_select(0, slices.flatten()).view_as(slices);
 }
 
 } // namespace
@@ -46,17 +75,6 @@ Tensor kernel(const op::Flip& flip, const Tensor& image, const ImageInfo&) {
     return (flip.rows ? mirrored.flip(0) : mirrored).contiguous();
 }
 
-Tensor kernel(const op::Pad& pad, const Tensor& image, const ImageInfo& info) {
-    if (pad.border != Border::Constant)
-        return padded(padded(image, 0, pad.top, pad.bottom, pad.border), 1, pad.left, pad.right,
-                      pad.border);
-    const Tensor result =
-        saturated(beside(image, pad.fill, info.channels), info.dtype)
-            .repeat({info.height + pad.top + pad.bottom, info.width + pad.left + pad.right, 1});
-    result.narrow(0, pad.top, info.height).narrow(1, pad.left, info.width).copy_(image);
-    return result;
-}
-
 Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& info) {
     Tensor sum = image;
     for (const int axis : {0, 1})
@@ -66,14 +84,14 @@ Tensor kernel(const op::BoxBlur& blur, const Tensor& image, const ImageInfo& inf
     return saturated(sum / (blur.size * blur.size), info.dtype);
 }
 
-Tensor kernel(const op::Filter& filter, const Tensor& image, const ImageInfo& info) {
-    return saturated(filtered(image, filter), info.dtype);
+Tensor kernel(std::span<const op::Filter> each, const Tensor& image, const ImageInfo& info) {
+    return saturated(filtered(asImages(image, info), each), info.dtype);
 }
 
 Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& info) {
     using Style = op::Sharpen::Style;
     const bool isWhole = !isFloat(info.dtype);
-    Tensor blurred = filtered(image, {sharpen.weights});
+    Tensor blurred = filtered(image, op::Filter{sharpen.weights});
     if (sharpen.style == Style::Inner || sharpen.style == Style::Whole)
         blurred = (blurred + 4 * image) / 13;
     Tensor residual = image - (isWhole ? (blurred + 0.5).floor_() : blurred);
@@ -83,7 +101,8 @@ Tensor kernel(const op::Sharpen& sharpen, const Tensor& image, const ImageInfo& 
         truncated(fusedMulAdd(residual, image.new_full({}, sharpen.amount), image), info.dtype);
     if (sharpen.style == Style::Masked) {
         const Tensor isEdge = residual.abs() * 255 > sharpen.threshold;
-        return image.lerp(sharp, filtered(isEdge.to(at::kFloat), {sharpen.weights})).clamp_(0, 1);
+        return image.lerp(sharp, filtered(isEdge.to(at::kFloat), op::Filter{sharpen.weights}))
+            .clamp_(0, 1);
     }
     if (sharpen.style != Style::Inner)
         return sharp;
@@ -114,12 +133,24 @@ Tensor kernel(const op::Fill& fill, const Tensor& image, const ImageInfo& info) 
     return result;
 }
 
-Tensor kernel(const op::Noise& noise, const Tensor& image, const ImageInfo& info) {
-    const Image field = noiseField(noise);
-    Tensor added = fieldBeside(image, field);
-    if (noise.width != info.width || noise.height != info.height)
-        added = kernel(op::Resize{info.width, info.height}, added, field.info());
-    return (image + (isFloat(info.dtype) ? added : added.trunc())).clamp_(0, fullScale(info.dtype));
+Tensor kernel(std::span<const op::Noise> each, const Tensor& image, const ImageInfo& info) {
+    const op::Noise& noise = each.front();
+    const ImageInfo grid = ImageInfo::of(noise.height, noise.width, noise.channels, DType::Float32);
+    std::vector<std::int64_t> keys;
+    for (const op::Noise& one : each)
+        keys.push_back(static_cast<std::int64_t>(one.key));
+    const Tensor numbers = numbersOf(each, image, 2, [](const op::Noise& one, int index) {
+        return index == 0 ? one.deviation : one.mean;
+    });
+    Tensor added = asImages(
+        normalsOf(beside(image, keys), std::int64_t{grid.height} * grid.width * grid.channels)
+            .mul_(numbers.select(2, 0))
+            .add_(numbers.select(2, 1)),
+        grid);
+    if (grid.width != info.width || grid.height != info.height)
+        added = kernel(op::Resize{info.width, info.height}, added[0], grid);
+    return (asImages(image, info) + (isFloat(info.dtype) ? added : added.trunc_()))
+        .clamp_(0, fullScale(info.dtype));
 }
 
 Tensor kernel(const op::Gain& gain, const Tensor& image, const ImageInfo& info) {

@@ -47,14 +47,22 @@ bool survivesUpload(const Backend& backend) {
 int countFailures(const Backend& backend) {
     std::ifstream recorded(AUGLENS_RECORDED, std::ios::binary);
     const std::vector<selftest::Case> cases = selftest::cases();
+    // Each runs alone, and then twice among all the others, where like ops run together.
+    std::vector<Job> jobs;
+    for (const selftest::Case& test : cases)
+        jobs.insert(jobs.end(), 2, {test.input, test.ops});
+    const std::vector<Image> together = backend.run(jobs);
     int failures = 0;
-    for (const selftest::Case& test : cases) {
+    for (std::size_t index = 0; const selftest::Case& test : cases) {
         const Image actual = backend.runOne(test.input, test.ops);
         const Image expected(actual.info());
         if (!recorded.read(reinterpret_cast<char*>(expected.data()),
                            static_cast<std::streamsize>(expected.info().byteCount())))
             throw std::runtime_error(AUGLENS_RECORDED " is missing or too short");
-        const selftest::Agreement agreement = selftest::compare(actual, expected);
+        selftest::Agreement agreement = selftest::compare(actual, expected);
+        for (const std::size_t end = index + 2; index < end; ++index)
+            agreement = std::ranges::min(agreement, selftest::compare(together[index], expected),
+                                         {}, &selftest::Agreement::shareWithinOneLevel);
         failures += agreement.isGood() ? 0 : 1;
         std::printf("%-4s %-28s largest difference %.3g levels\n",
                     agreement.isGood() ? "ok" : "FAIL", test.name.c_str(),

@@ -1,0 +1,7 @@
+find_package(OpenCV 5 REQUIRED COMPONENTS core imgproc imgcodecs photo)
+find_package(hwy REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
