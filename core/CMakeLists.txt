@@ -33,5 +33,6 @@ set_source_files_properties(backends/cpu/byte_kernels.cpp backends/cpu/pointwise
     COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SCALAR|HWY_SSSE3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 if(AUGLENS_SANITIZE)
     list(FILTER sources INCLUDE REGEX "^(dataset|formats)/")
-    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+    set_source_files_properties(${sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+        COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -4,6 +4,7 @@
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QScreen>
 #include <QStandardPaths>
 
 namespace auglens::ui {
@@ -41,6 +42,9 @@ int launch(const Launch& request) {
     installTheme();
 
     MainWindow window;
+    // On a small screen, its frame would push the status bar off.
+    if (window.height() >= window.screen()->availableSize().height())
+        window.setWindowState(Qt::WindowMaximized);
     window.show();
     window.open(request);
     return QApplication::exec();

@@ -119,7 +119,9 @@ struct Summariser {
             if (audit.bySize[bin].seen.count > 0)
                 sizes.bars.push_back(barOf(sideLabel(bin), audit.bySize[bin]));
         add(std::move(sizes));
+    }
 
+    void losses() {
         Chart stages{"Objects lost, by stage and cause"};
         for (const auto& [key, tally] : audit.losses) {
             Bar& bar = stages.bars.emplace_back(barOf(
@@ -219,9 +221,10 @@ struct Summariser {
 
 Summary summarise(const Audit& audit, const Planner& planner, const Dataset& dataset) {
     Summariser writer{audit, planner, dataset};
-    for (const auto part : {&Summariser::figures, &Summariser::caveats, &Summariser::failures,
-                            &Summariser::survival, &Summariser::outputs, &Summariser::boxSizes,
-                            &Summariser::firing, &Summariser::pixels, &Summariser::galleries})
+    for (const auto part :
+         {&Summariser::figures, &Summariser::caveats, &Summariser::failures, &Summariser::losses,
+          &Summariser::outputs, &Summariser::survival, &Summariser::boxSizes, &Summariser::firing,
+          &Summariser::pixels, &Summariser::galleries})
         (writer.*part)();
     return std::move(writer.summary);
 }

@@ -158,8 +158,15 @@ Suggestion suggestRange(const Pipeline& pipeline, const Dataset& dataset, const 
                         const std::string& argument, Goal goal, const std::stop_token& stop) {
     const Stage* found = findStage(pipeline, stage);
     const Transform* transform = found ? findTransform(found->type) : nullptr;
-    if (!transform)
-        throw Error(fmt("There is no previewed stage with the id “{}”.", stage));
+    if (!transform) {
+        std::vector<std::string> ids;
+        forEachStage(pipeline.stages, [&](const Stage& each) {
+            if (findTransform(each.type))
+                ids.push_back(each.id);
+        });
+        throw Error(
+            fmt("There is no previewed stage with the id “{}”. There are {}.", stage, join(ids)));
+    }
     const Param* param = transform->schema.param(argument);
     if (!param || !isSuggestible(*param))
         throw Error(fmt("{} has no range “{}”.", stage, argument));

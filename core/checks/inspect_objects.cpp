@@ -29,11 +29,13 @@ auto keypointsAfter(const Inspection& at) {
 void inspectMirroring(const Inspection& at) {
     if (!at.mayPass(Target::Keypoints))
         return;
+    const bool isSure = at.surelyPasses(Target::Keypoints);
     if (!at.events({Kind::Mirrored}).empty())
-        at.report(at.surelyPasses(Target::Keypoints) ? Severity::Error : Severity::Warning,
-                  "unswapped-pairs",
-                  "It mirrors the keypoints without swapping left and right, so the model learns "
-                  "each side under both names.");
+        at.report(
+            isSure ? Severity::Error : Severity::Warning, "unswapped-pairs",
+            fmt("{} mirrors the keypoints without swapping left and right, so the model learns "
+                "each side under both names.",
+                isSure ? "It" : "If you train on keypoints: it"));
     const bool onlyFlips = !at.ops().empty() && std::ranges::all_of(at.ops(), isAnyOf<op::Flip>);
     const auto isJustOutside = [](const Keypoint& each) {
         return each.isLost && std::min(each.at.x, each.at.y) > -1;

@@ -45,9 +45,17 @@ void describeArguments(const Stage& before, const Stage& after, std::vector<std:
     for (const std::string& name : after.args.keys())
         if (!before.args.find(name))
             names.push_back(name);
-    for (const std::string& name : names)
-        if (const Value old = argumentOf(before, name), now = argumentOf(after, name); old != now)
-            changes.push_back(fmt("{}: {} {} → {}", after.id, name, brief(old), brief(now)));
+    for (const std::string& name : names) {
+        const Value old = argumentOf(before, name);
+        const Value now = argumentOf(after, name);
+        if (old.isMap() && now.isMap())
+            describeArguments({.args = old}, {.id = fmt("{}: {}", after.id, name), .args = now},
+                              changes);
+        else if (old != now)
+            changes.push_back(fmt("{}: {} {} → {}", after.id, name,
+                                  old.isNull() ? "unset" : brief(old),
+                                  now.isNull() ? "unset" : brief(now)));
+    }
 }
 
 /// Its container, and the nearest stage before it that `other` has after it.

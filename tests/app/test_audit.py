@@ -167,6 +167,7 @@ def test_a_suggested_range_meets_its_goal_and_a_wider_one_does_not(tmp_path):
     assert found["value"][1] - found["value"][0] == pytest.approx(2 * 102, rel=0.06)
     assert found["survival"] >= 0.25
     assert "no range" in auglens(*command, "--suggest", "Affine.p", status=1).stderr
+    assert "Affine" in auglens(*command, "--suggest", "Warp.scale", status=1).stderr
 
 
 def test_a_range_that_stays_under_a_clipping(tmp_path):

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from support import BIN, ROOT
+from toolboxes.census import configs_of
 
 # These set up, build or install, which the suite itself and tests/packages do.
 ELSEWHERE = {"test", "lint", "bench", "census", "fuzz", "sanitize", "package", "install", "plugin"}
@@ -20,13 +21,28 @@ def blocks(page, language):
 
 
 def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    lines = (
+        "".join(blocks(page, "sh"))
+        .replace("\\\n", " ")
+        .replace("DATASET", "resources/samples")
+        .splitlines()
+    )
     words = [shlex.split(line, comments=True) for line in lines]
     return [
         each[1:]
         for each in words
-        if each[:1] == ["./run"] and not ELSEWHERE.intersection(each[1:2]) and "DATASET" not in each
+        if each[:1] == ["./run"] and not ELSEWHERE.intersection(each[1:2])
     ]
+
+
+def lay_out_a_project(folder):
+    """The files of a user's own that the examples name."""
+    (folder / "resources").symlink_to(ROOT / "resources")
+    (folder / "configs").symlink_to(configs_of("mmdet"))
+    (folder / "my_config.py").write_text("_base_ = 'configs/_base_/datasets/coco_detection.py'")
+    (folder / "train.py").write_text("train = A.Compose([A.RandomBrightnessContrast()])")
+    (folder / "runs/detect/train").mkdir(parents=True)
+    (folder / "runs/detect/train/args.yaml").write_text("task: detect\nimgsz: 640\nmosaic: 1.0\n")
 
 
 @pytest.mark.parametrize(
@@ -35,11 +51,11 @@ def commands(page):
     ids=lambda page: page.name,
 )
 def test_its_commands_run(page, tmp_path):
-    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    lay_out_a_project(tmp_path)
     variables = {
         "PATH": f"{os.path.dirname(sys.executable)}:/usr/bin:/bin",
         "HOME": str(tmp_path),
-        "PYTHONPATH": str(ROOT / "build" / "python"),
+        "PYTHONPATH": f"{ROOT}/build/python:{ROOT}/tests/toolboxes/site",
     }
     scripts = [["python", "-c", "".join(blocks(page, "python"))]] if blocks(page, "python") else []
     for words in commands(page) + scripts:

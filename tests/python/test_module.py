@@ -200,7 +200,7 @@ def test_errors_warn_and_unknown_pairs_raise(load):
     person = {
         "image": IMAGE,
         "bboxes": [[20, 20, 80, 80]],
-        "keypoints": np.full((1, 17, 3), [50, 50, 2.0]),
+        "keypoints": np.linspace([30, 25, 2], [70, 75, 2], 17)[None],
     }
     with pytest.raises(auglens.Error, match="flip_pairs"):
         auglens.load(PRESETS / "topdown.auglens.yaml")(**person)

@@ -2,6 +2,7 @@
 #include "core/render/difference.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
+#include "ui/dialogs/export_dialog.h"
 #include "ui/widgets/bar_chart.h"
 #include "ui/widgets/canvas_pair.h"
 #include "ui/widgets/tile_grid.h"
@@ -271,6 +272,8 @@ private Q_SLOTS:
         app.click("fix");
         app.settle();
         QCOMPARE(findStage(app.pipeline(), "HorizontalFlip")->type, "auglens.FlipWithPairs");
+        const ui::ExportDialog dialog(nullptr, app.window->session().document(), {}, nullptr);
+        QCOMPARE(dialog.findChild<QComboBox*>()->currentText(), "Albumentations, Python");
         app.press(QKeySequence::Undo);
         QCOMPARE(findStage(app.pipeline(), "HorizontalFlip")->type,
                  "albumentations.HorizontalFlip");

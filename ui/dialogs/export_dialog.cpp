@@ -148,13 +148,13 @@ ExportDialog::ExportDialog(QWidget* parent, const Document& document,
 }
 
 /// The last format whose library has a stage here: each of them can hold those before it, but a
-/// toolbox may borrow from another.
+/// toolbox may borrow from another. Our own stages go into any.
 int ExportDialog::likeliestFormat() const {
     std::ptrdiff_t likeliest = 0;
     for (const ResolvedStage& each : m_document.planner()->stages())
         if (const auto found =
                 std::ranges::find(formats, libraryOf(each.stage->type), &Format::name);
-            each.enabled && found != formats.end())
+            each.enabled && found != formats.end() && found->name != "auglens")
             likeliest = each.transform && each.transform->schema.isPreprocessor
                             ? found - formats.begin()
                             : std::max(likeliest, found - formats.begin());

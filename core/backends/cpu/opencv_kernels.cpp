@@ -175,8 +175,7 @@ struct Kernels {
     /// OpenCV's bicubic warp never returns from mirroring a side of one pixel. Two equal rows or
     /// columns mirror to the same values.
     cv::Mat inputFor(op::Border border) const {
-        if (static_cast<int>(border) != cv::BORDER_REFLECT_101 ||
-            std::min(input.rows, input.cols) > 1)
+        if (border != op::Border::Reflect101 || std::min(input.rows, input.cols) > 1)
             return input;
         return cv::repeat(input, input.rows == 1 ? 2 : 1, input.cols == 1 ? 2 : 1);
     }
