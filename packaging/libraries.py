@@ -66,7 +66,8 @@ def write_licences(files: Iterable[Path], folder: Path) -> None:
         texts = Path(package["extracted_package_dir"]) / "info" / "licenses"
         if not texts.parent.exists():
             raise SystemExit(
-                f"The licence of {package['name']} has left the package cache. Delete .environment, and run again."
+                f"The licence of {package['name']} has left the package cache. "
+                "Delete .environment, and run again."
             )
         if texts.exists():
             shutil.copytree(texts, folder / package["name"])

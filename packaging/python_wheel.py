@@ -111,7 +111,8 @@ def build_wheel(
     """Against the libraries of the environment that pip runs in, which must be the project's."""
     if not (ENVIRONMENT / "include/hwy").exists():
         raise SystemExit(
-            "Building AugLens needs the environment of environment.yml. Elsewhere, install the wheel of ./run package."
+            "Building AugLens needs the environment of environment.yml. "
+            "Elsewhere, install the wheel of ./run package."
         )
     with tempfile.TemporaryDirectory() as build:
         compile_module(ROOT, Path(build), ENVIRONMENT / "bin/python")

@@ -16,7 +16,7 @@ namespace {
 
 /// Contiguous, and in memory that is not the caller's, who may go on to change either.
 Image resultOf(const Lane& lane) {
-    const Image result = cpuBackend()->runOne(lane.input, lane.ops).contiguous();
+    Image result = cpuBackend()->runOne(lane.input, lane.ops).contiguous();
     const std::byte* first = lane.input.data();
     if (result.data() < first ||
         result.data() >= first + lane.input.info().height * lane.input.rowBytes())

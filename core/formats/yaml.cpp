@@ -3,11 +3,14 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <unordered_set>
+#include <utility>
 
 namespace auglens {
 namespace {
@@ -152,10 +155,42 @@ std::string emitted(const Value& value, Style style) {
     return out.c_str();
 }
 
+/// At a comma outside all brackets, yaml-cpp begins empty documents until the memory is full.
+class Stall : public YAML::EventHandler {
+public:
+    static void refuseIn(const std::string& text) {
+        std::istringstream stream(text);
+        YAML::Parser parser(stream);
+        Stall stall;
+        while (parser.HandleNextDocument(stall)) {
+        }
+    }
+
+private:
+    using Mark = const YAML::Mark&;
+    using Tag = const std::string&;
+
+    void OnDocumentStart(Mark mark) override {
+        if (std::exchange(m_start, mark.pos) == mark.pos)
+            throw YAML::ParserException(mark, "a stray comma or other sign");
+    }
+    void OnDocumentEnd() override {}
+    void OnNull(Mark, YAML::anchor_t) override {}
+    void OnAlias(Mark, YAML::anchor_t) override {}
+    void OnScalar(Mark, Tag, YAML::anchor_t, const std::string&) override {}
+    void OnSequenceStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnSequenceEnd() override {}
+    void OnMapStart(Mark, Tag, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+    void OnMapEnd() override {}
+
+    int m_start = -1;
+};
+
 } // namespace
 
 YamlDocument parseYaml(const std::string& text) {
     try {
+        Stall::refuseIn(text);
         std::vector<YAML::Node> documents = YAML::LoadAll(text);
         while (!documents.empty() && documents.back().IsNull())
             documents.pop_back();

@@ -105,7 +105,8 @@ def test_the_worst_sample_is_the_one_that_trace_shows(tmp_path, scenes):
 def test_pixel_figures(tmp_path, color):
     images = [noise(40, 60, seed) // np.uint8([1, 2, 4]) + 1 for seed in range(3)]
     stages = """
-    - {type: albumentations.RandomBrightnessContrast, brightness_limit: [0.2, 0.2], contrast_limit: 0, p: 1}
+    - {type: albumentations.RandomBrightnessContrast, brightness_limit: [0.2, 0.2],
+       contrast_limit: 0, p: 1}
     - {type: albumentations.PadIfNeeded, min_height: 60, min_width: 60}
     - {type: albumentations.Normalize}
     """

@@ -29,13 +29,15 @@ def capped():
         {"a.py": "_base_ = 'b0.py'"} | BASES,
         {"a.yaml": ALIASES + "stages: *a11"},
         {"a.yaml": "stages: &a [*a]"},
+        {"a.yaml": "{stages: []},"},
         {"a.yaml": "stages: " + "[" * 200_000},
         {"a.json": '{"stages": ' + "[" * 200_000},
         {"a.py": "train_pipeline = " + "[" * 200_000},
         {"a.py": "train_pipeline = " + "-" * 200_000 + "1"},
         {"a.py": "train_pipeline = [x for x in range(10 ** 12)]"},
         {
-            "a.py": "train_pipeline = [[[0 for a in range(999)] for b in range(999)] for c in range(999)]"
+            "a.py": "train_pipeline = [[[0 for a in range(999)] for b in range(999)] "
+            "for c in range(999)]"
         },
         {"a.py": "train_pipeline = [dict(type='Pad')] * 10 ** 10"},
         {"a.py": "train_pipeline = ['a' * 10 ** 5] * 10 ** 4"},

@@ -576,7 +576,10 @@ def test_validation_normalises_otherwise(tmp_path, validation, words):
 
 def test_validation_in_another_colour_order(tmp_path):
     case = Case(tmp_path, file=tmp_path / "config.py")
-    loader = "%s_dataloader = dict(dataset=dict(pipeline=[dict(type='Normalize', mean=[128] * 3, std=[64] * 3, to_rgb=%s)]))\n"
+    loader = (
+        "%s_dataloader = dict(dataset=dict(pipeline=["
+        "dict(type='Normalize', mean=[128] * 3, std=[64] * 3, to_rgb=%s)]))\n"
+    )
     case.file.write_text(
         "default_scope = 'mmdet'\n" + loader % ("train", True) + loader % ("val", False)
     )

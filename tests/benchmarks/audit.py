@@ -74,5 +74,6 @@ def run(folder: Path) -> None:
         _, _, fewer = measured(folder, *command, tenth, *options)
         report(
             title,
-            f"{theirs / seconds:4.1f}x ({seconds:.2f} s); {megabytes:.0f} MB, and {fewer:.0f} MB for a tenth",
+            f"{theirs / seconds:4.1f}x ({seconds:.2f} s); "
+            f"{megabytes:.0f} MB, and {fewer:.0f} MB for a tenth",
         )

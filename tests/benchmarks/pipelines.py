@@ -148,9 +148,12 @@ def run_random(folder: Path) -> None:
             )["transform"]
             ratios.append(
                 ratio_on(
-                    SIZES[0], ours, lambda image: theirs(image=image)["image"].contiguous(), 0.12
+                    SIZES[0],
+                    ours,
+                    lambda image, run=theirs: run(image=image)["image"].contiguous(),
+                    0.12,
                 )
-            )  # noqa: B023 (called at once)
+            )
             report(
                 ", ".join(each["type"].split(".")[1] for each in picked)[:48], f"{ratios[-1]:4.1f}x"
             )

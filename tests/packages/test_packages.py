@@ -41,7 +41,7 @@ def packaging(*arguments):
 
 
 def apart(home, *command, hides=True, status=0, **variables):
-    """Also where nothing can be hidden, the loader's log shows that nothing came from the checkout."""
+    """Where nothing can be hidden, the loader's log still shows what came from the checkout."""
     log = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(home / "loader")}
     done = subprocess.run(
         [*(HIDING if CAN_HIDE and hides else []), *command],

@@ -80,7 +80,10 @@ def test_a_named_sample_is_what_the_window_shows(name, tmp_path):
     ],
 )
 def test_labels_come_back_as_from_albumentations(form, boxes, points, tmp_path):
-    settings = f"bbox_params: {{format: {form}, label_fields: [names]}}, keypoint_params: {points}, additional_targets: {{other: image, depth: mask}}"
+    settings = (
+        f"bbox_params: {{format: {form}, label_fields: [names]}}, keypoint_params: {points}, "
+        "additional_targets: {other: image, depth: mask}"
+    )
     file = write_pipeline(
         tmp_path, f"[{{type: albumentations.Compose, {settings}, stages: [{CROP}, {FLIP}]}}]"
     )

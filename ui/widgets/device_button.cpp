@@ -42,7 +42,7 @@ void DeviceButton::fillMenu() {
         const QString detail = qt(device.available ? device.description : device.reason);
         QAction* action =
             menu()->addAction(menuText(qt(device.name) + " — " +
-                                       fontMetrics().elidedText(detail, Qt::ElideRight, 520)),
+                                       fontMetrics().elidedText(detail, Qt::ElideRight, 820)),
                               this, [this, name = device.name] { m_session.setDevice(name); });
         action->setData(qt(device.name));
         action->setToolTip(tip(detail));

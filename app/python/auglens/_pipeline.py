@@ -71,8 +71,8 @@ class Pipeline:
     ) -> dict[str, Any]:
         """Augments `image`, with any of `mask`, `masks`, `bboxes`, `labels` and `keypoints`.
 
-        Returns the same keys, or an empty dict if a stage drops the sample. Every call draws afresh, unless
-        it has a `name` and an `epoch`: then it gives what the window shows for them.
+        Returns the same keys, or an empty dict if a stage drops the sample. Every call draws
+        afresh, unless it has a `name` and an `epoch`: then it gives what the window shows for them.
         """
         sample = Sample(self._conventions, _key(name, epoch), data)
         mixed = _Mixed(self._conventions, self._partners)

@@ -1,4 +1,4 @@
-"""Between what a caller passes and what the engine takes. Results come back in the caller's form."""
+"""Between what a caller passes and what the engine takes. Results keep the caller's form."""
 
 from __future__ import annotations
 
@@ -98,7 +98,8 @@ class Sample:
         if data.get("image") is None or not conventions.known.issuperset(data):
             # Passing an unknown label through unmoved would corrupt it silently.
             raise TypeError(
-                f"A sample needs “image” and may have only {sorted(conventions.known)}, but has {sorted(data)}."
+                f"A sample needs “image” and may have only {sorted(conventions.known)}, "
+                f"but has {sorted(data)}."
             )
         self.conventions = conventions
         self.data = data
@@ -168,7 +169,8 @@ class Sample:
             raise Error(f"AugLens moves keypoints as “xy” or “yx”, not “{rules.point_format}”.")
         if rules.needs_pairs:
             raise Error(
-                f"{rules.needs_pairs} swaps left and right keypoints; give load() the “flip_pairs”, or [] if there are none."
+                f"{rules.needs_pairs} swaps left and right keypoints; "
+                "give load() the “flip_pairs”, or [] if there are none."
             )
         if points.ndim == 2 and rules.group and len(points) % rules.group:
             raise Error(f"{len(points)} keypoints are not {rules.group} for each object.")
@@ -227,7 +229,7 @@ class Sample:
         return self._named(results, lambda masks: (torch or np).stack(masks, 1))
 
     def labels_like(self, labels: Labels | None, partners: Mapping[int, Sample]) -> dict[str, Any]:
-        """Also whatever was given as None, and labels that belong to no box, which stay as they are."""
+        """Also whatever was given as None, and labels of no box, which stay as they are."""
         result = {
             key: value
             for key, value in self.data.items()
