@@ -61,7 +61,7 @@ private:
                 param.slider.low, std::min(param.slider.high, param.slider.low + 200), share);
             return param.whole ? Value(std::llround(value)) : Value(value);
         };
-        const Value first = number();
+        Value first = number();
         const Value second = number();
         switch (param.kind) {
         case Param::Kind::Flag:

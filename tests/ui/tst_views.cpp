@@ -8,6 +8,7 @@
 #include "ui/widgets/tile_grid.h"
 
 #include <QClipboard>
+#include <QDoubleSpinBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QTreeWidget>

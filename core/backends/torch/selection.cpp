@@ -165,7 +165,7 @@ Tensor selected(std::span<const Selection> each, const std::vector<Tensor>& imag
     Tensor result = tap(0, 0);
     if (!across.weights.empty()) {
         // OpenCV's order of rounding. The products need 26 bits, and not every device has doubles.
-        const auto row = [&](Tensor first, int y) {
+        const auto row = [&](const Tensor& first, int y) {
             return first.mul_(across.weights[0] / 16)
                 .addcmul_(tap(y, 1), across.weights[1] / 16)
                 .to(at::kInt)
