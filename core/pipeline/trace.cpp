@@ -62,14 +62,37 @@ bool Trace::runTo(const Snapshot& point, const std::stop_token& stop) {
     return true;
 }
 
+std::size_t Trace::lastKnown(std::size_t lane, const Snapshot& point) const {
+    auto from = m_results[lane].find(point.opCounts[lane]);
+    while (from->second.image.isNull() && from->first > 0)
+        --from;
+    return from->first;
+}
+
 void Trace::skipTo(const Snapshot& point) {
-    for (std::size_t lane = 0; lane < m_results.size(); ++lane) {
-        auto from = m_results[lane].find(point.opCounts[lane]);
-        while (from->second.image.isNull() && from->first > 0)
-            --from;
-        if (!from->second.image.isNull() && from->first < point.opCounts[lane])
-            compute(lane, from->first, point.opCounts[lane]);
-    }
+    for (std::size_t lane = 0; lane < m_results.size(); ++lane)
+        if (const std::size_t from = lastKnown(lane, point);
+            !m_results[lane].at(from).image.isNull() && from < point.opCounts[lane])
+            compute(lane, from, point.opCounts[lane]);
+}
+
+Image Trace::thinnedAt(const Snapshot& point, int lane, int width, int height) const {
+    const std::size_t from = lastKnown(lane, point);
+    const Image& known = m_results[lane].at(from).image;
+    if (known.isNull())
+        return {};
+    std::vector<Op> ops(
+        std::from_range,
+        std::span(m_plan->lanes[lane].ops).first(point.opCounts[lane]).subspan(from));
+    ImageInfo info = known.info();
+    for (const Op& op : ops)
+        info = infoAfter(op, info);
+    if (info.width != point.image.width || info.height != point.image.height)
+        return {};
+    // The exact kind takes each cell's middle, but only the other is fused with a resize before it.
+    ops.emplace_back(op::Resize{
+        width, height, ops.empty() ? op::Interpolation::NearestExact : op::Interpolation::Nearest});
+    return runOps(*m_backend, known, ops);
 }
 
 Image Trace::imageAt(const Snapshot& point, int lane) const {

@@ -27,6 +27,10 @@ public:
     /// Null if that point has not been computed.
     Image imageAt(const Snapshot& point, int lane = 0) const;
 
+    /// Evenly spaced pixels of a point, computed or not, which after a resize saves making the
+    /// rest. Null if the lane has not the picture's size there.
+    Image thinnedAt(const Snapshot& point, int lane, int width, int height) const;
+
     struct Cost {
         double milliseconds = 0;
         /// The device had no kernel for one of the ops.
@@ -42,6 +46,8 @@ private:
     };
 
     void inherit(const Trace& previous);
+    /// How many of its ops had run at the last result that is known, up to that point.
+    std::size_t lastKnown(std::size_t lane, const Snapshot& point) const;
     void compute(std::size_t lane, std::size_t from, std::size_t to);
 
     std::shared_ptr<const Plan> m_plan;

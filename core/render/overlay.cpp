@@ -36,16 +36,15 @@ std::uint32_t colourOfMaskId(const ClassList& classes, int id, std::optional<int
     return present | colourOfClass(named ? named - classes.data() : id);
 }
 
-/// A mask as 16-bit ids at the tint's size; all zeros for a null one.
+/// A mask as 16-bit ids; all zeros of this size for a null one.
 Image idsAt(const Image& mask, int width, int height) {
     if (mask.isNull()) {
         Image zeros(ImageInfo::of(height, width, 1, DType::UInt16));
         std::memset(zeros.data(), 0, zeros.info().byteCount());
         return zeros;
     }
-    const std::array<Op, 2> ops{op::Resize{width, height, op::Interpolation::NearestExact},
-                                op::Linear{.low = 0, .high = UINT16_MAX, .dtype = DType::UInt16}};
-    return cpuBackend()->runOne(mask, ops);
+    const Op widen = op::Linear{.low = 0, .high = UINT16_MAX, .dtype = DType::UInt16};
+    return cpuBackend()->runOne(mask, {&widen, 1});
 }
 
 std::vector<std::uint32_t> instanceColours(const Objects& objects) {
@@ -69,13 +68,22 @@ struct Area {
     Point middle;
 };
 
-void addTint(Overlay& overlay, const Image& mask, const Image& instances, const Objects& objects,
+void addTint(Overlay& overlay, const Trace& trace, const Snapshot& point,
              std::optional<int> ignoreIndex, int longestSide) {
-    const ImageInfo& size = (mask.isNull() ? instances : mask).info();
+    const Objects& objects = *point.objects;
+    const ImageInfo& size = point.image;
     const double scale =
         std::min(1.0, static_cast<double>(longestSide) / std::max(size.width, size.height));
     const int width = std::max(1, static_cast<int>(size.width * scale));
     const int height = std::max(1, static_cast<int>(size.height * scale));
+    // A mask that a stage left behind has no place on the picture any more, and comes back null.
+    const auto thinned = [&](std::optional<int> lane) {
+        return lane ? trace.thinnedAt(point, *lane, width, height) : Image();
+    };
+    const Image mask = thinned(trace.plan().maskLane);
+    const Image instances = thinned(trace.plan().instanceLane);
+    if (mask.isNull() && instances.isNull())
+        return;
     const Image classIds = idsAt(mask, width, height);
     const Image instanceIds = idsAt(instances, width, height);
     const std::vector<std::uint32_t> colours = instanceColours(objects);
@@ -172,16 +180,8 @@ Overlay overlayAt(const Trace& trace, const Snapshot& point, const OverlayOption
     if (!point.objects)
         return overlay;
     const Objects& objects = *point.objects;
-    const Image mask = laneAt(trace, point, trace.plan().maskLane);
-    const Image instances = laneAt(trace, point, trace.plan().instanceLane);
-    // A mask that a stage left behind has no place on the picture any more.
-    const auto ifFitting = [&](const Image& image) {
-        return image.info().width == point.image.width && image.info().height == point.image.height
-                   ? image
-                   : Image();
-    };
-    if (options.masks && !(ifFitting(mask).isNull() && ifFitting(instances).isNull()))
-        addTint(overlay, ifFitting(mask), ifFitting(instances), objects, ignoreIndex, longestSide);
+    if (options.masks)
+        addTint(overlay, trace, point, ignoreIndex, longestSide);
 
     for (const Object& object : objects.list) {
         if (object.isAside)

@@ -53,7 +53,7 @@ struct Overlay {
     std::vector<Joint> joints;
 };
 
-/// The trace must have been run to that point. The tint's sides are at most `longestSide`.
+/// The tint's sides are at most `longestSide`.
 Overlay overlayAt(const Trace& trace, const Snapshot& point, const OverlayOptions& options,
                   std::optional<int> ignoreIndex, int longestSide);
 

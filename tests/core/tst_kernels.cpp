@@ -152,6 +152,21 @@ private Q_SLOTS:
         }
     }
 
+    void aThinnedResizeHasTheWholeOnesPixels() {
+        for (int seed = 0; seed < 300; ++seed) {
+            RandomOps random(seed);
+            const std::array<Op, 2> ops{
+                op::Resize{random.upTo(2000), random.upTo(90),
+                           seed % 3 == 0 ? op::Interpolation::Nearest : op::Interpolation::Linear},
+                op::Resize{random.upTo(700), random.upTo(60), op::Interpolation::Nearest}};
+            const Image input = selftest::testImage(random.upTo(60), random.upTo(900),
+                                                    random.upTo(4), DType::UInt8);
+            QVERIFY2(haveSamePixels(cpuBackend()->runOne(input, ops),
+                                    cpu::runWithOpenCv(ops[1], cpu::runWithOpenCv(ops[0], input))),
+                     qPrintable(QString::number(seed)));
+        }
+    }
+
     void everyColourGoesThroughHsvAsInOpenCv() {
         cv::Mat_<cv::Vec3b> colours(4096, 4096);
         for (int colour = 0; cv::Vec3b& pixel : colours)

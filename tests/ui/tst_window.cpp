@@ -1,3 +1,4 @@
+#include "core/backends/cpu/cpu_backend.h"
 #include "core/formats/import.h"
 #include "core/pipeline/edits.h"
 #include "core/support/process.h"
@@ -306,6 +307,27 @@ private Q_SLOTS:
         QApplication::clipboard()->setText("    return A.Compose([\n        A.Blur(p=1),\n    ])");
         app.press(QKeySequence::Paste);
         QVERIFY(app.pipeline() == pipelineOf("[{type: Blur, p: 1}]"));
+    }
+
+    void aDragOnAnEnlargementShowsItsOwnPixelsAndThenAllOfThem() {
+        WindowDriver app(preset("segment"));
+        app.window->session().select("RandomScale");
+        app.settle();
+        auto& canvas = app.find<ui::Canvas>();
+        Image first;
+        connect(&canvas, &ui::Canvas::viewChanged, &canvas, [&] {
+            if (app.frame().isThinned)
+                first = app.picture();
+        });
+        auto& slider = app.find<RangeSlider>("scale_limit");
+        drag(slider, 1, {1.8});
+        app.settle();
+        QVERIFY(!first.isNull() && first.info().width < app.picture().info().width);
+        const Op thin =
+            op::Resize{first.info().width, first.info().height, op::Interpolation::Nearest};
+        QVERIFY(haveSamePixels(first, cpuBackend()->runOne(app.picture(), {&thin, 1})));
+        QVERIFY(haveSamePixels(app.picture(), app.frame().imageAt(app.frame().viewedPoint())));
+        QTest::mouseRelease(&slider, Qt::LeftButton);
     }
 
     void oldArgumentsAreAskedAboutFixedAndListedAsChanges() {

@@ -20,12 +20,16 @@ struct Frame {
     OverlayOptions shown;
     std::int64_t epoch = 0;
     std::optional<int> channel;
+    /// In screen pixels, while a handle is held and the picture is fitted; else empty.
+    QSize room;
 
     /// Unset if the image could not be read or the device failed; `error` then says why.
     std::optional<Trace> trace;
     std::string error;
     /// The viewed stage's result as a picture.
     Image display;
+    /// Whether that has only the pixels that `room` can show, and the trace not yet the result.
+    bool isThinned = false;
     std::shared_ptr<const Overlay> overlay;
     /// Why some of the image's labels are missing.
     std::vector<std::string> labelFaults;

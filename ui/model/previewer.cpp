@@ -26,7 +26,7 @@ public:
         std::tie(m_dataset, m_index, m_input) = std::tie(dataset, index, input);
     }
 
-    void renderViewed(Frame& frame, const std::string& device, const Partners& partners) {
+    void plan(Frame& frame, const std::string& device, const Partners& partners) {
         if (device != m_device) {
             m_backend = openDevice(device);
             m_device = device;
@@ -34,7 +34,32 @@ public:
         Plan plan = frame.planner->plan(
             m_sample, m_dataset->entries[m_index].name,
             {.epoch = frame.epoch, .pins = Pins::Use, .hold = frame.hold, .partners = partners});
-        Trace& trace = frame.trace.emplace(std::move(plan), m_backend, m_last ? &*m_last : nullptr);
+        frame.trace.emplace(std::move(plan), m_backend, m_last ? &*m_last : nullptr);
+        frame.labelFaults = m_faults;
+    }
+
+    /// A drag on a resize need not wait for pixels that the screen has no room for. Returns whether
+    /// that is the case.
+    bool renderThinned(Frame& frame) {
+        const Step* step = frame.viewedStep();
+        if (!step || frame.room.isEmpty() || !frame.imageAt(*step->after).isNull() ||
+            step->after->opCounts[0] == step->before->opCounts[0] ||
+            !isAnyOf<op::Resize>(frame.plan()->lanes[0].ops[step->after->opCounts[0] - 1]))
+            return false;
+        // Twice what is shown, since the canvas averages.
+        const QSize whole(step->after->image.width, step->after->image.height);
+        const QSize size = whole.scaled(2 * frame.room, Qt::KeepAspectRatio).expandedTo({1, 1});
+        if (size.width() >= whole.width())
+            return false;
+        frame.trace->runTo(*step->before);
+        m_last = frame.trace;
+        show(frame,
+             displayPixels(frame.trace->thinnedAt(*step->after, 0, size.width(), size.height())));
+        return frame.isThinned = true;
+    }
+
+    void renderViewed(Frame& frame) {
+        Trace& trace = frame.trace.value();
         trace.runTo(frame.viewedPoint());
         m_last = trace;
 
@@ -42,21 +67,24 @@ public:
         if (!isSame(viewed, m_viewed))
             m_display = displayPixels(viewed);
         m_viewed = viewed;
-        frame.display = frame.channel ? channelOf(m_display, *frame.channel) : m_display;
-        frame.overlay = std::make_shared<const Overlay>(
-            overlayAt(trace, frame.viewedPoint(), frame.shown, m_input.ignoreIndex, largestTint));
-        frame.labelFaults = m_faults;
+        frame.isThinned = false;
+        show(frame, m_display);
+    }
+
+    /// Returns false if the drag goes on before it is over.
+    static bool awaitPause(const std::stop_token& stop) {
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any().wait_for(lock, stop, dragPause, [] { return false; });
+        return !stop.stop_requested();
     }
 
     /// Returns false if it was stopped.
     bool renderRest(Frame& frame, Trace trace, QSize box, const std::stop_token& stop) {
         // During a drag, slow later stages would hold up the next picture, so they wait for a
         // pause.
-        if (frame.hold && m_restTook > slowRest) {
-            std::mutex mutex;
-            std::unique_lock lock(mutex);
-            std::condition_variable_any().wait_for(lock, stop, dragPause, [] { return false; });
-        }
+        if (frame.hold && m_restTook > slowRest)
+            awaitPause(stop);
         const auto started = std::chrono::steady_clock::now();
         const bool finished = !stop.stop_requested() && trace.runAll(stop);
         m_last = trace;
@@ -96,6 +124,17 @@ private:
         Image source;
         QImage picture;
     };
+
+    void show(Frame& frame, const Image& display) const {
+        frame.display = frame.channel ? channelOf(display, *frame.channel) : display;
+        const QSize shown = QSize(display.info().width, display.info().height)
+                                .scaled(frame.room, Qt::KeepAspectRatio);
+        const int side = shown.isEmpty()
+                             ? largestTint
+                             : std::min(largestTint, std::max(shown.width(), shown.height()));
+        frame.overlay = std::make_shared<const Overlay>(
+            overlayAt(*frame.trace, frame.viewedPoint(), frame.shown, m_input.ignoreIndex, side));
+    }
 
     /// Both are alive, so an equal address means the same pixels.
     static bool isSame(const Image& a, const Image& b) {
@@ -139,7 +178,8 @@ void Previewer::request(LatestJob::Earlier earlier) {
                       m_session.hold(),
                       m_session.overlay(),
                       m_session.epoch(),
-                      m_session.channel()};
+                      m_session.channel(),
+                      m_session.hold() && m_room ? m_room() : QSize()};
     const auto work = [this, asked, dataset = m_session.dataset(), device = m_session.device(),
                        partners = m_session.samples(),
                        size = thumbnailSize *
@@ -155,7 +195,13 @@ void Previewer::request(LatestJob::Earlier earlier) {
         try {
             m_renderer->load(dataset, frame.imageIndex, frame.planner->input());
             isLoaded = true;
-            m_renderer->renderViewed(frame, device, partners);
+            m_renderer->plan(frame, device, partners);
+            if (m_renderer->renderThinned(frame)) {
+                publish();
+                if (!Renderer::awaitPause(job.stop))
+                    return;
+            }
+            m_renderer->renderViewed(frame);
             publish();
             if (!frame.trace || !m_renderer->renderRest(frame, *frame.trace, size, job.stop))
                 return;

@@ -16,6 +16,8 @@ public:
 
     /// Null before the first one.
     const FramePtr& frame() const { return m_frame; }
+    /// `room` gives the screen pixels that the picture is fitted in, or an empty size.
+    void fitIn(std::function<QSize()> room) { m_room = std::move(room); }
     bool isIdle() const { return m_job.isIdle(); }
 
 Q_SIGNALS:
@@ -28,6 +30,7 @@ private:
     void request(LatestJob::Earlier earlier);
 
     Session& m_session;
+    std::function<QSize()> m_room;
     FramePtr m_frame;
     /// Used by the job's thread alone.
     std::unique_ptr<Renderer> m_renderer;

@@ -8,6 +8,7 @@
 #include <QBoxLayout>
 #include <QLineEdit>
 #include <QLoggingCategory>
+#include <QPointer>
 #include <QToolButton>
 
 namespace auglens::ui {
@@ -81,6 +82,9 @@ Viewer::Viewer(Session& session, Previewer& previewer)
     top->addWidget(bar);
     makeColumn(this, top, m_canvas);
 
+    previewer.fitIn([canvas = QPointer(m_canvas)] {
+        return canvas && canvas->isVisible() && canvas->isFitted() ? canvas->room() : QSize();
+    });
     m_patience.setSingleShot(true);
     m_patience.setInterval(200);
     connect(&m_patience, &QTimer::timeout, m_busy, &QWidget::show);
@@ -124,7 +128,10 @@ void Viewer::showFrame() {
             qt(step && !step->reason.empty() ? step->reason : join(frame.labelFaults, "\n"))));
     m_badge->setVisible(!m_badge->text().isEmpty());
     if (frame.trace)
-        m_canvas->setPicture(frame.imageAt(frame.viewedPoint()), frame.display, frame.overlay);
+        m_canvas->setPicture(frame.imageAt(frame.viewedPoint()), frame.display, frame.overlay,
+                             frame.isThinned ? QSize(frame.viewedPoint().image.width,
+                                                     frame.viewedPoint().image.height)
+                                             : QSize());
     else
         m_canvas->setMessage(qt(frame.error) + '.');
     showReadout();

@@ -164,6 +164,8 @@ void CompareView::listReferences() {
 void CompareView::refresh(LatestJob::Earlier earlier) {
     listReferences();
     const FramePtr frame = m_previewer.frame();
+    if (frame && frame->isThinned)
+        return; // the whole one follows
     if (!frame || !frame->trace) {
         m_job.cancel();
         m_pair->setMode(CanvasPair::Mode::SecondAlone);

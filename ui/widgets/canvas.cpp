@@ -39,7 +39,7 @@ Canvas::Canvas() {
 }
 
 void Canvas::setPicture(const Image& values, const Image& display,
-                        std::shared_ptr<const Overlay> overlay) {
+                        std::shared_ptr<const Overlay> overlay, QSize whole) {
     if (std::exchange(m_overlay, std::move(overlay)) != m_overlay)
         update();
     if (display.data() == m_display.data() && display.info() == m_display.info() &&
@@ -47,6 +47,7 @@ void Canvas::setPicture(const Image& values, const Image& display,
         return;
     m_values = values;
     m_display = display;
+    m_wholeSize = whole;
     m_reduced = {};
     update();
     Q_EMIT viewChanged();
@@ -60,13 +61,18 @@ void Canvas::setMessage(const QString& message) {
 }
 
 QSizeF Canvas::imageSize() const {
-    return QSize(m_display.info().width, m_display.info().height).expandedTo({1, 1});
+    return QSize(m_display.info().width, m_display.info().height)
+        .expandedTo(m_wholeSize)
+        .expandedTo({1, 1});
+}
+
+QSize Canvas::room() const {
+    return (size() - QSize(2 * fitMargin, 2 * fitMargin)) * devicePixelRatio();
 }
 
 double Canvas::zoom() const {
-    const QSizeF room = (size() - QSize(2 * fitMargin, 2 * fitMargin)) * devicePixelRatio();
     return m_zoom.value_or(std::min(
-        {room.width() / imageSize().width(), room.height() / imageSize().height(), mostZoom}));
+        {room().width() / imageSize().width(), room().height() / imageSize().height(), mostZoom}));
 }
 
 QTransform Canvas::imageToWidget() const {
@@ -84,7 +90,7 @@ QTransform Canvas::imageToWidget() const {
 }
 
 std::optional<QPoint> Canvas::hoveredPixel() const {
-    if (!m_pointer || m_display.isNull())
+    if (!m_pointer || m_values.isNull())
         return std::nullopt;
     const QPointF point = imageToWidget().inverted().map(*m_pointer);
     const QPoint pixel(qFloor(point.x()), qFloor(point.y()));
@@ -145,8 +151,11 @@ void Canvas::paintEvent(QPaintEvent*) {
     }
     const QRect visible = imageToWidget().inverted().mapRect(QRectF(rect())).toAlignedRect() &
                           QRect({}, imageSize().toSize());
-    if (!visible.isEmpty()) {
-        paintPixels(painter, visible);
+    if (m_wholeSize.isValid()) {
+        paintPixels(painter, {0, 0, m_display.info().width, m_display.info().height},
+                    imageToWidget().mapRect(QRectF({}, imageSize())));
+    } else if (!visible.isEmpty()) {
+        paintPixels(painter, visible, imageToWidget().mapRect(QRectF(visible)));
         if (imageToWidget().m11() >= roomForValues)
             paintValues(painter, visible);
     }
@@ -154,13 +163,12 @@ void Canvas::paintEvent(QPaintEvent*) {
     Q_EMIT painted();
 }
 
-void Canvas::paintPixels(QPainter& painter, const QRect& visible) {
-    const QRectF target = imageToWidget().mapRect(QRectF(visible));
+void Canvas::paintPixels(QPainter& painter, const QRect& visible, const QRectF& target) {
     if (m_display.info().channels == 4)
         painter.fillRect(target, checkerboard());
     const Image part =
         m_display.region(visible.x(), visible.y(), visible.width(), visible.height());
-    if (zoom() >= 1) {
+    if (zoom() * imageSize().width() >= m_display.info().width) {
         // Qt scales its own format several times faster than it scales RGB888.
         painter.drawImage(target, QPixmap::fromImage(toQImage(part)).toImage());
         return;

@@ -15,15 +15,18 @@ class Canvas : public QWidget {
 public:
     Canvas();
 
-    /// `values` is the image itself, and `display` the same as a picture.
+    /// `values` is the image itself, and `display` the same as a picture. With `whole`, there are
+    /// no values, and `display` has evenly spaced pixels of a picture of that size.
     void setPicture(const Image& values, const Image& display,
-                    std::shared_ptr<const Overlay> overlay);
+                    std::shared_ptr<const Overlay> overlay, QSize whole = {});
     /// Takes the picture's place.
     void setMessage(const QString& message);
     const Image& display() const { return m_display; }
 
     /// Screen pixels for each pixel of the image, so that 1 is sharp on any display.
     double zoom() const;
+    /// The screen pixels that a fitted picture has.
+    QSize room() const;
     bool isFitted() const { return !m_zoom; }
     void fit();
     void setZoom(double zoom);
@@ -62,11 +65,13 @@ private:
     QSizeF imageSize() const;
     void zoomAt(QPointF anchor, double zoom);
     void panBy(QPointF distance);
-    void paintPixels(QPainter& painter, const QRect& visible);
+    void paintPixels(QPainter& painter, const QRect& visible, const QRectF& target);
     void paintValues(QPainter& painter, const QRect& visible) const;
 
     Image m_values;
     Image m_display;
+    /// Valid if m_display is thinned.
+    QSize m_wholeSize;
     std::shared_ptr<const Overlay> m_overlay;
     QString m_message;
     /// Unset while the picture is fitted.

@@ -47,6 +47,16 @@ Image runWindowed(const Op& op, const op::Crop* crop, const cpu::PointwiseChain&
         op);
 }
 
+/// Runs a resize and a nearest one after it as one; null for any other ops.
+Image runThinned(std::span<const Op> ops, const cpu::PointwiseChain& before) {
+    const auto* first = std::get_if<op::Resize>(ops.data());
+    const auto* second = ops.size() > 1 ? std::get_if<op::Resize>(&ops[1]) : nullptr;
+    return first && second && second->interpolation == op::Interpolation::Nearest &&
+                   second->scale == 0
+               ? cpu::runThinned(*first, before.run(), second->width, second->height)
+               : Image();
+}
+
 Image runInOrder(const Job& job) {
     cpu::PointwiseChain chain(job.input);
     for (std::size_t index = 0; index < job.ops.size(); ++index) {
@@ -69,6 +79,10 @@ Image runInOrder(const Job& job) {
                    overlay && followsOwnCanvas(op, job)) {
             const Image canvas = chain.run();
             cpu::kernel(*overlay, canvas, canvas);
+        } else if (const Image thinned = runThinned(job.ops.subspan(index), chain);
+                   !thinned.isNull()) {
+            chain = cpu::PointwiseChain(thinned);
+            ++index;
         } else if (const Image moved = runWindowed(op, crop, chain); !moved.isNull()) {
             chain = cpu::PointwiseChain(moved);
             index += crop ? 1 : 0;

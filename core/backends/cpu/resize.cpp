@@ -7,7 +7,26 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 #include <vector>
+
+#ifndef HWY_TARGET_INCLUDE // what follows is compiled once for each target
+namespace auglens::cpu {
+namespace {
+
+/// Which pixels of the whole result are wanted.
+struct Positions {
+    std::vector<int> columns;
+    std::vector<int> rows;
+};
+
+int nearestAt(int index, int from, int to) {
+    return std::min(static_cast<int>(index * (1 / (1.0 * to / from))), from - 1);
+}
+
+} // namespace
+} // namespace auglens::cpu
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/backends/cpu/resize.cpp"
@@ -47,10 +66,6 @@ Blend blendAt(int index, int from, int to, bool isAcross) {
     return {first,
             {static_cast<std::int16_t>(std::lrint((1 - share) * 2048)),
              static_cast<std::int16_t>(std::lrint(share * 2048))}};
-}
-
-int nearestAt(int index, int from, int to) {
-    return std::min(static_cast<int>(index * (1 / (1.0 * to / from))), from - 1);
 }
 
 /// For each vector of results, where in a row its bytes come from.
@@ -101,14 +116,14 @@ std::size_t inWholeVectors(std::size_t count) {
     return (count + lanes - 1) / lanes * lanes;
 }
 
-bool nearest(const op::Resize& resize, const Image& input, const op::Crop& window,
+bool nearest(const op::Resize& resize, const Image& input, const Positions& window,
              const Image& output) {
     const ImageInfo& info = input.info();
     const int pixel = info.channels * static_cast<int>(bytesOf(info.dtype));
     std::vector<int> sources;
     sources.reserve(inWholeVectors(output.rowBytes()));
-    for (int x = 0; x < window.width; ++x)
-        for (int first = nearestAt(window.x + x, info.width, resize.width) * pixel, byte = 0;
+    for (int x = 0; x < output.info().width; ++x)
+        for (int first = nearestAt(window.columns[x], info.width, resize.width) * pixel, byte = 0;
              byte < pixel; ++byte)
             sources.push_back(first + byte);
     sources.resize(inWholeVectors(sources.size()), sources.back());
@@ -118,7 +133,7 @@ bool nearest(const op::Resize& resize, const Image& input, const op::Crop& windo
     inBands(output, output, [&](int begin, int end) HWY_ATTR {
         for (int y = begin; y < end; ++y) {
             const std::uint8_t* row =
-                rowOf(input, nearestAt(window.y + y, info.height, resize.height));
+                rowOf(input, nearestAt(window.rows[y], info.height, resize.height));
             for (std::size_t group = 0; group < shuffles.starts.size(); ++group)
                 storeUpTo(shuffles.pick(row, group), output, y, group * lanes);
         }
@@ -143,7 +158,7 @@ void blendAcross(const std::uint8_t* row, const Shuffles& shuffles, const std::i
     }
 }
 
-bool linear(const op::Resize& resize, const Image& input, const op::Crop& window,
+bool linear(const op::Resize& resize, const Image& input, const Positions& window,
             const Image& output) {
     const ImageInfo& info = input.info();
     const std::size_t length = inWholeVectors(output.rowBytes());
@@ -151,8 +166,8 @@ bool linear(const op::Resize& resize, const Image& input, const op::Crop& window
     std::vector<std::int16_t> weights(2 * length);
     Blend blend{};
     for (int value = 0, x = 0, channel = 0; std::cmp_less(value, length); ++value) {
-        if (channel == 0 && x < window.width)
-            blend = blendAt(window.x + x++, info.width, resize.width, true);
+        if (channel == 0 && x < output.info().width)
+            blend = blendAt(window.columns[x++], info.width, resize.width, true);
         const int place = value / 2 * 4 + value % 2;
         sources[place] = blend.first * info.channels + channel;
         sources[place + 2] = std::min(blend.first + 1, info.width - 1) * info.channels + channel;
@@ -176,7 +191,7 @@ bool linear(const op::Resize& resize, const Image& input, const op::Crop& window
             return line;
         };
         for (int y = begin; y < end; ++y) {
-            const Blend down = blendAt(window.y + y, info.height, resize.height, false);
+            const Blend down = blendAt(window.rows[y], info.height, resize.height, false);
             const std::int16_t* upper = lineOf(down.first);
             const std::int16_t* lower = lineOf(down.first + 1);
             const auto upperWeight = hn::Set(Shorts(), down.weights[0]);
@@ -193,7 +208,7 @@ bool linear(const op::Resize& resize, const Image& input, const op::Crop& window
     return true;
 }
 
-bool resizeWindow(const op::Resize& resize, const Image& input, const op::Crop& window,
+bool resizeWindow(const op::Resize& resize, const Image& input, const Positions& window,
                   const Image& output) {
     const ImageInfo& info = input.info();
     if (bytesOf(info.dtype) * info.width * info.channels < 2 * lanes)
@@ -211,17 +226,38 @@ namespace auglens::cpu {
 
 HWY_EXPORT(resizeWindow);
 
-Image runInWindow(const op::Resize& resize, const Image& input, const op::Crop& window) {
+namespace {
+
+template <class Column, class Row>
+Image resizeAt(const op::Resize& resize, const Image& input, int width, int height,
+               const Column& column, const Row& row) {
     ImageInfo info = input.info();
     const bool isOurs =
         resize.interpolation == op::Interpolation::Nearest ||
         (resize.interpolation == op::Interpolation::Linear && info.dtype == DType::UInt8);
     if (!isOurs || resize.scale > 0)
         return {};
-    info.width = window.width;
-    info.height = window.height;
+    info.width = width;
+    info.height = height;
     const Image output(info);
-    return HWY_DYNAMIC_DISPATCH(resizeWindow)(resize, input, window, output) ? output : Image();
+    const Positions wanted{
+        {std::from_range, std::views::iota(0, width) | std::views::transform(column)},
+        {std::from_range, std::views::iota(0, height) | std::views::transform(row)}};
+    return HWY_DYNAMIC_DISPATCH(resizeWindow)(resize, input, wanted, output) ? output : Image();
+}
+
+} // namespace
+
+Image runInWindow(const op::Resize& resize, const Image& input, const op::Crop& window) {
+    return resizeAt(
+        resize, input, window.width, window.height, [&](int x) { return window.x + x; },
+        [&](int y) { return window.y + y; });
+}
+
+Image runThinned(const op::Resize& resize, const Image& input, int width, int height) {
+    return resizeAt(
+        resize, input, width, height, [&](int x) { return nearestAt(x, resize.width, width); },
+        [&](int y) { return nearestAt(y, resize.height, height); });
 }
 
 } // namespace auglens::cpu

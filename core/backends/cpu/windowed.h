@@ -9,5 +9,7 @@ namespace auglens::cpu {
 
 Image runInWindow(const op::Resize& resize, const Image& input, const op::Crop& window);
 Image runInWindow(const op::Warp& warp, const Image& input, const op::Crop& window);
+/// The pixels that a nearest resize of the result to this size would keep.
+Image runThinned(const op::Resize& resize, const Image& input, int width, int height);
 
 } // namespace auglens::cpu
