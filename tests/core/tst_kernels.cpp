@@ -44,6 +44,14 @@ public:
 
     int upTo(int most) { return static_cast<int>(m_random() % most) + 1; }
 
+    op::Warp warp() {
+        return op::Warp{.matrix = {{upTo(200) / 100.0, upTo(50) / 100.0, upTo(60) - 30.3,
+                                    -upTo(50) / 100.0, upTo(200) / 100.0, upTo(30) - 9.1}},
+                        .width = upTo(330),
+                        .height = upTo(90),
+                        .fill = {114, 3, 250}};
+    }
+
     Op opFor(const ImageInfo& info) {
         const bool isBytes = info.dtype == DType::UInt8;
         const op::Crop window{0, 0, upTo(info.width), upTo(info.height)};
@@ -67,11 +75,7 @@ public:
                               upTo(3) == 1 ? op::Interpolation::Nearest
                                            : op::Interpolation::Linear};
         case 7:
-            return op::Warp{.matrix = {{upTo(200) / 100.0, upTo(50) / 100.0, upTo(60) - 30.3,
-                                        -upTo(50) / 100.0, upTo(200) / 100.0, upTo(30) - 9.1}},
-                            .width = upTo(330),
-                            .height = upTo(90),
-                            .fill = {114, 3, 250}};
+            return warp();
         case 8:
             return op::Filter{gaussianWeights(upTo(9), 2.3), gaussianWeights(upTo(9), 1.1)};
         case 9:
@@ -149,6 +153,24 @@ private Q_SLOTS:
             QVERIFY2(haveSamePixels(cpuBackend()->runOne(input, {&op, 1}),
                                     cpu::runWithOpenCv(op, input)),
                      qPrintable(QString::number(seed)));
+        }
+    }
+
+    void aLetterboxFoldsIntoTheWarpAfterIt() {
+        for (int seed = 0; seed < 200; ++seed) {
+            RandomOps random(seed);
+            const op::Warp warp = random.warp();
+            const std::array<Op, 2> ops{op::Pad{random.upTo(40) - 1, random.upTo(20) - 1,
+                                                random.upTo(3) - 1, random.upTo(30) - 1,
+                                                op::Border::Constant, warp.fill},
+                                        warp};
+            const Image input = awkwardImage(random.upTo(300), random.upTo(90));
+            const Image padded = cpu::runWithOpenCv(ops[0], input);
+            const Image fused = cpuBackend()->runOne(input, ops);
+            QVERIFY2(haveSamePixels(fused, cpuBackend()->runOne(padded, {&ops[1], 1})),
+                     qPrintable(QString::number(seed)));
+            QVERIFY(cv::norm(matOf(fused), matOf(cpu::runWithOpenCv(ops[1], padded)),
+                             cv::NORM_INF) <= 1);
         }
     }
 

@@ -47,14 +47,27 @@ Image runWindowed(const Op& op, const op::Crop* crop, const cpu::PointwiseChain&
         op);
 }
 
-/// Runs a resize and a nearest one after it as one; null for any other ops.
-Image runThinned(std::span<const Op> ops, const cpu::PointwiseChain& before) {
-    const auto* first = std::get_if<op::Resize>(ops.data());
-    const auto* second = ops.size() > 1 ? std::get_if<op::Resize>(&ops[1]) : nullptr;
-    return first && second && second->interpolation == op::Interpolation::Nearest &&
-                   second->scale == 0
-               ? cpu::runThinned(*first, before.run(), second->width, second->height)
-               : Image();
+/// Runs the first two ops as one, where a kernel can; else null. What `before` has to do is done
+/// only once either way.
+Image runPair(std::span<const Op> ops, cpu::PointwiseChain& before) {
+    if (ops.size() < 2)
+        return {};
+    const auto input = [&] {
+        before = cpu::PointwiseChain(before.run());
+        return before.run();
+    };
+    const auto* resize = std::get_if<op::Resize>(ops.data());
+    const auto* thinning = std::get_if<op::Resize>(&ops[1]);
+    if (resize && thinning && thinning->interpolation == op::Interpolation::Nearest &&
+        thinning->scale == 0)
+        return cpu::runThinned(*resize, input(), thinning->width, thinning->height);
+    // A letterbox is the same as the warp's own border, which costs nothing.
+    const auto* pad = std::get_if<op::Pad>(ops.data());
+    const auto* warp = std::get_if<op::Warp>(&ops[1]);
+    if (pad && warp && pad->border == op::Border::Constant && pad->fill == warp->fill &&
+        !(ops.size() > 2 && isAnyOf<op::Crop>(ops[2])))
+        return cpu::runInWindow(*warp, input(), {0, 0, warp->width, warp->height}, *pad);
+    return {};
 }
 
 Image runInOrder(const Job& job) {
@@ -79,9 +92,8 @@ Image runInOrder(const Job& job) {
                    overlay && followsOwnCanvas(op, job)) {
             const Image canvas = chain.run();
             cpu::kernel(*overlay, canvas, canvas);
-        } else if (const Image thinned = runThinned(job.ops.subspan(index), chain);
-                   !thinned.isNull()) {
-            chain = cpu::PointwiseChain(thinned);
+        } else if (const Image both = runPair(job.ops.subspan(index), chain); !both.isNull()) {
+            chain = cpu::PointwiseChain(both);
             ++index;
         } else if (const Image moved = runWindowed(op, crop, chain); !moved.isNull()) {
             chain = cpu::PointwiseChain(moved);

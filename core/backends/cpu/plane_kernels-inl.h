@@ -182,6 +182,27 @@ inline void lookUp(const op::Table& table, const std::uint8_t* from, std::uint8_
                                   hn::TwoTablesLookupLanes(tag, t0, t1, within)),
                    tag, to + i);
     }
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    // A shuffle looks into 16 entries, and gives 0 for a negative index. So each row of 16 holds
+    // its difference from the row before, and those up to a value's own row add up to its entry.
+    const hn::ScalableTag<std::uint8_t> tag;
+    const auto row = [&](int number) HWY_ATTR { return hn::LoadDup128(tag, &table[16 * number]); };
+    hn::Vec<decltype(tag)> steps[16]; // NOLINT(modernize-avoid-c-arrays)
+    for (int number = 0; number < 16; ++number)
+        steps[number] = number % 8 == 0 ? row(number) : hn::Xor(row(number), row(number - 1));
+    for (const int lanes = hn::Lanes(tag); i + lanes <= count; i += lanes) {
+        const auto values = hn::LoadU(tag, from + i);
+        auto index = hn::And(values, hn::Set(tag, 127));
+        auto dark = hn::Zero(tag), bright = dark;
+        HWY_UNROLL(8)
+        for (int number = 0; number < 8; ++number) {
+            dark = hn::Xor(dark, hn::TableLookupBytesOr0(steps[number], index));
+            bright = hn::Xor(bright, hn::TableLookupBytesOr0(steps[8 + number], index));
+            index = hn::Sub(index, hn::Set(tag, 16));
+        }
+        hn::StoreU(hn::IfThenElse(hn::TestBit(values, hn::Set(tag, 128)), bright, dark), tag,
+                   to + i);
+    }
 #endif
     HWY_UNROLL(8)
     for (; i < count; ++i)

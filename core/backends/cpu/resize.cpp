@@ -1,5 +1,5 @@
-// OpenCV's linear resize of 8 bits and its nearest one, byte for byte. Along a row, each vector of
-// results is shuffled out of one or two vectors of the input.
+// OpenCV's linear resize of 8 bits and its nearest one, byte for byte. Along a row, each block of
+// results is shuffled out of two blocks of the input.
 
 #include "core/backends/cpu/bands.h"
 #include "core/backends/cpu/windowed.h"
@@ -39,11 +39,13 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Only these shuffle bytes across more than 16 of them in one step.
+// A block is what one shuffle reaches.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
-constexpr int lanes = 64;
+constexpr int lanes = 64, block = 64;
+#elif HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+constexpr int lanes = 32, block = 16;
 #else
-constexpr int lanes = 16;
+constexpr int lanes = 16, block = 16;
 #endif
 using Bytes = hn::FixedTag<std::uint8_t, lanes>;
 using Shorts = hn::Repartition<std::int16_t, Bytes>;
@@ -68,32 +70,47 @@ Blend blendAt(int index, int from, int to, bool isAcross) {
              static_cast<std::int16_t>(std::lrint(share * 2048))}};
 }
 
-/// For each vector of results, where in a row its bytes come from.
+/// For each block of results, where in a row its bytes come from.
 struct Shuffles {
     /// `sources` has the place in the row of every byte, in whole vectors.
     Shuffles(const std::vector<int>& sources, int rowLength)
-        : starts(sources.size() / lanes), indices(sources.size()) {
+        : starts(sources.size() / block), indices(sources.size()) {
         for (std::size_t group = 0; group < starts.size(); ++group) {
-            const int* own = &sources[group * lanes];
+            const int* own = &sources[group * block];
             int least = INT_MAX;
             int most = 0;
-            for (int lane = 0; lane < lanes; ++lane) {
+            for (int lane = 0; lane < block; ++lane) {
                 least = std::min(least, own[lane]);
                 most = std::max(most, own[lane]);
             }
-            const int start = starts[group] = std::min(least, rowLength - 2 * lanes);
-            fits = fits && most - start < 2 * lanes;
-            for (int lane = 0; lane < lanes; ++lane)
-                indices[group * lanes + lane] = static_cast<std::uint8_t>(own[lane] - start);
+            const int start = starts[group] = std::min(least, rowLength - 2 * block);
+            fits = fits && most - start < 2 * block;
+            for (int lane = 0; lane < block; ++lane)
+                indices[group * block + lane] = static_cast<std::uint8_t>(own[lane] - start);
         }
     }
 
     hn::Vec<Bytes> pick(const std::uint8_t* row, std::size_t group) const {
+        const auto order = hn::LoadU(Bytes(), &indices[group * lanes]);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_TARGET > HWY_AVX3_DL
+        const auto blocks = [&](int skipped) HWY_ATTR {
+            const hn::Half<Bytes> half;
+            return hn::Combine(Bytes(), hn::LoadU(half, row + starts[2 * group + 1] + skipped),
+                               hn::LoadU(half, row + starts[2 * group] + skipped));
+        };
+        // This shuffle reads the low 4 bits of an index, and gives 0 if its top bit is set.
+        return hn::Or(
+            hn::TableLookupBytesOr0(blocks(0), hn::Add(order, hn::Set(Bytes(), 0x70))),
+            hn::TableLookupBytesOr0(blocks(block), hn::Sub(order, hn::Set(Bytes(), block))));
+#else
         const std::uint8_t* at = row + starts[group];
-        return hn::TwoTablesLookupLanes(
-            Bytes(), hn::LoadU(Bytes(), at), hn::LoadU(Bytes(), at + lanes),
-            hn::IndicesFromVec(Bytes(), hn::LoadU(Bytes(), &indices[group * lanes])));
+        return hn::TwoTablesLookupLanes(Bytes(), hn::LoadU(Bytes(), at),
+                                        hn::LoadU(Bytes(), at + lanes),
+                                        hn::IndicesFromVec(Bytes(), order));
+#endif
     }
+
+    std::size_t vectors() const { return indices.size() / lanes; }
 
     std::vector<int> starts;
     std::vector<std::uint8_t> indices;
@@ -134,7 +151,7 @@ bool nearest(const op::Resize& resize, const Image& input, const Positions& wind
         for (int y = begin; y < end; ++y) {
             const std::uint8_t* row =
                 rowOf(input, nearestAt(window.rows[y], info.height, resize.height));
-            for (std::size_t group = 0; group < shuffles.starts.size(); ++group)
+            for (std::size_t group = 0; group < shuffles.vectors(); ++group)
                 storeUpTo(shuffles.pick(row, group), output, y, group * lanes);
         }
     });
@@ -143,7 +160,7 @@ bool nearest(const op::Resize& resize, const Image& input, const Positions& wind
 
 void blendAcross(const std::uint8_t* row, const Shuffles& shuffles, const std::int16_t* weights,
                  std::int16_t* HWY_RESTRICT line) {
-    const std::size_t groups = shuffles.starts.size();
+    const std::size_t groups = shuffles.vectors();
     for (std::size_t group = 0; group < groups; ++group, weights += lanes, line += lanes / 2) {
         // Each 32 bits hold the two neighbours of one result in their low bytes, and of another
         // above.
@@ -211,7 +228,7 @@ bool linear(const op::Resize& resize, const Image& input, const Positions& windo
 bool resizeWindow(const op::Resize& resize, const Image& input, const Positions& window,
                   const Image& output) {
     const ImageInfo& info = input.info();
-    if (bytesOf(info.dtype) * info.width * info.channels < 2 * lanes)
+    if (bytesOf(info.dtype) * info.width * info.channels < 2 * block)
         return false;
     return (resize.interpolation == op::Interpolation::Nearest ? nearest : linear)(resize, input,
                                                                                    window, output);

@@ -8,7 +8,9 @@
 namespace auglens::cpu {
 
 Image runInWindow(const op::Resize& resize, const Image& input, const op::Crop& window);
-Image runInWindow(const op::Warp& warp, const Image& input, const op::Crop& window);
+/// The warp is of the input with `margin` around it, which has the warp's own fill.
+Image runInWindow(const op::Warp& warp, const Image& input, const op::Crop& window,
+                  const op::Pad& margin = {});
 /// The pixels that a nearest resize of the result to this size would keep.
 Image runThinned(const op::Resize& resize, const Image& input, int width, int height);
 
