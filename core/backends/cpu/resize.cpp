@@ -18,6 +18,8 @@ namespace {
 struct Positions {
     std::vector<int> columns;
     std::vector<int> rows;
+    /// Whether so few are wanted that picking single bytes beats OpenCV's making them all.
+    bool areFew = false;
 };
 
 int nearestAt(int index, int from, int to) {
@@ -72,9 +74,9 @@ Blend blendAt(int index, int from, int to, bool isAcross) {
 
 /// For each block of results, where in a row its bytes come from.
 struct Shuffles {
-    /// `sources` has the place in the row of every byte, in whole vectors.
-    Shuffles(const std::vector<int>& sources, int rowLength)
-        : starts(sources.size() / block), indices(sources.size()) {
+    /// `places` has the place in the row of every byte, in whole vectors.
+    Shuffles(std::vector<int> places, int rowLength)
+        : sources(std::move(places)), starts(sources.size() / block), indices(sources.size()) {
         for (std::size_t group = 0; group < starts.size(); ++group) {
             const int* own = &sources[group * block];
             int least = INT_MAX;
@@ -90,7 +92,13 @@ struct Shuffles {
         }
     }
 
-    hn::Vec<Bytes> pick(const std::uint8_t* row, std::size_t group) const {
+    HWY_INLINE hn::Vec<Bytes> pick(const std::uint8_t* row, std::size_t group) const {
+        if (HWY_UNLIKELY(!fits)) {
+            std::array<std::uint8_t, lanes> picked{};
+            for (int lane = 0; lane < lanes; ++lane)
+                picked[lane] = row[sources[group * lanes + lane]];
+            return hn::LoadU(Bytes(), picked.data());
+        }
         const auto order = hn::LoadU(Bytes(), &indices[group * lanes]);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_TARGET > HWY_AVX3_DL
         const auto blocks = [&](int skipped) HWY_ATTR {
@@ -112,6 +120,7 @@ struct Shuffles {
 
     std::size_t vectors() const { return indices.size() / lanes; }
 
+    std::vector<int> sources;
     std::vector<int> starts;
     std::vector<std::uint8_t> indices;
     bool fits = true;
@@ -121,7 +130,7 @@ const std::uint8_t* rowOf(const Image& image, int y) {
     return reinterpret_cast<const std::uint8_t*>(image.row(y));
 }
 
-void storeUpTo(hn::Vec<Bytes> values, const Image& output, int y, std::size_t at) {
+HWY_INLINE void storeUpTo(hn::Vec<Bytes> values, const Image& output, int y, std::size_t at) {
     auto* to = reinterpret_cast<std::uint8_t*>(output.row(y)) + at;
     if (at + lanes <= output.rowBytes())
         hn::StoreU(values, Bytes(), to);
@@ -144,8 +153,8 @@ bool nearest(const op::Resize& resize, const Image& input, const Positions& wind
              byte < pixel; ++byte)
             sources.push_back(first + byte);
     sources.resize(inWholeVectors(sources.size()), sources.back());
-    const Shuffles shuffles(sources, info.width * pixel);
-    if (!shuffles.fits)
+    const Shuffles shuffles(std::move(sources), info.width * pixel);
+    if (!shuffles.fits && !window.areFew)
         return false;
     inBands(output, output, [&](int begin, int end) HWY_ATTR {
         for (int y = begin; y < end; ++y) {
@@ -158,8 +167,8 @@ bool nearest(const op::Resize& resize, const Image& input, const Positions& wind
     return true;
 }
 
-void blendAcross(const std::uint8_t* row, const Shuffles& shuffles, const std::int16_t* weights,
-                 std::int16_t* HWY_RESTRICT line) {
+HWY_FLATTEN void blendAcross(const std::uint8_t* row, const Shuffles& shuffles,
+                             const std::int16_t* weights, std::int16_t* HWY_RESTRICT line) {
     const std::size_t groups = shuffles.vectors();
     for (std::size_t group = 0; group < groups; ++group, weights += lanes, line += lanes / 2) {
         // Each 32 bits hold the two neighbours of one result in their low bytes, and of another
@@ -193,8 +202,8 @@ bool linear(const op::Resize& resize, const Image& input, const Positions& windo
                           &weights[2 * (value - within) + within % 2 * lanes / 2 + within / 2 * 2]);
         channel = channel + 1 < info.channels ? channel + 1 : 0;
     }
-    const Shuffles shuffles(sources, info.width * info.channels);
-    if (!shuffles.fits)
+    const Shuffles shuffles(std::move(sources), info.width * info.channels);
+    if (!shuffles.fits && !window.areFew)
         return false;
     inBands(output, output, [&](int begin, int end) HWY_ATTR {
         // Neighbouring rows differ in their last bit, so each has its place.
@@ -259,7 +268,8 @@ Image resizeAt(const op::Resize& resize, const Image& input, int width, int heig
     const Image output(info);
     const Positions wanted{
         {std::from_range, std::views::iota(0, width) | std::views::transform(column)},
-        {std::from_range, std::views::iota(0, height) | std::views::transform(row)}};
+        {std::from_range, std::views::iota(0, height) | std::views::transform(row)},
+        4.0 * width * height < 1.0 * resize.width * resize.height};
     return HWY_DYNAMIC_DISPATCH(resizeWindow)(resize, input, wanted, output) ? output : Image();
 }
 
