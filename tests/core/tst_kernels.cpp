@@ -203,6 +203,30 @@ private Q_SLOTS:
         QCOMPARE(cv::norm(matOf(result), expected, cv::NORM_INF), 0);
     }
 
+    // Shifts and masks are computed; with one entry off, they must be looked up.
+    void tablesAreOpenCvsOnEveryInstructionSet() {
+        cv::Mat_<std::uint8_t> levels(1, 256);
+        std::iota(levels.begin(), levels.end(), 0);
+        const Image input = selftest::testImage(31, 203, 1, DType::UInt8);
+        levels.reshape(1, 2).copyTo(matOf(input)({0, 0, 128, 2}));
+        for (const cv::Mat table :
+             {levels + 9, levels - 200, ~levels, levels & 0xE0, levels * 0, levels * 0.7})
+            for (const int off : {-1, 0, 77, 128, 255}) {
+                op::Tables tables;
+                std::copy_n(table.data, 256, tables.each[0].begin());
+                if (off >= 0)
+                    tables.each[0][off] ^= 5;
+                cv::Mat expected;
+                cv::LUT(matOf(input), tables.each[0], expected);
+                for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+                    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+                    QVERIFY(haveSamePixels(cpuBackend()->runOne(input, std::array<Op, 1>{tables}),
+                                           imageOf(expected)));
+                }
+                hwy::SetSupportedTargetsForTest(0);
+            }
+    }
+
     void noiseIsTheStreamsOwn() {
         const Image input = awkwardImage(203, 101);
         const op::Noise noise{7, 2, 40, 203, 101, 3};

@@ -16,6 +16,7 @@
 
 #include <hwy/highway.h>
 
+#include "core/backends/cpu/look_up-inl.h"
 #include "core/backends/cpu/plane_kernels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
