@@ -16,7 +16,9 @@ def auglens(*arguments, status=0, **options):
         check=False,
         **options,
     )
-    assert status is None or done.returncode == status, done.stdout + done.stderr
+    assert status is None or done.returncode == status, (
+        f"status {done.returncode}: {done.stdout}{done.stderr}"
+    )
     return done
 
 

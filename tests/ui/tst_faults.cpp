@@ -37,6 +37,18 @@ class FaultsTest : public QObject {
 private Q_SLOTS:
     void initTestCase() { qputenv("AUGLENS_TORCH_PLUGIN", FAILING_PLUGIN); }
 
+    void theSlidersAreUncoveredWithoutImages() {
+        WindowDriver app(preset("detect"));
+        app.window = std::make_unique<ui::MainWindow>();
+        app.window->resize(1280, 720);
+        app.window->show();
+        app.window->openAny(preset("detect"));
+        app.settle();
+        const auto& slider = app.find<ui::RangeSlider>("scale");
+        QCOMPARE(app.window->childAt(slider.mapTo(app.window.get(), slider.rect().center())),
+                 &slider);
+    }
+
     // Run by the next test, in a process of its own.
     void victim() {
         if (!qEnvironmentVariableIsSet(victimKey))

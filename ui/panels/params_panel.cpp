@@ -73,7 +73,8 @@ void ParamsPanel::followDocument() {
 
 void ParamsPanel::rebuild(const Subject& subject) {
     m_subject = subject;
-    m_ends->setParent(this); // which hides it
+    m_ends->setParent(this);
+    m_ends->hide();
     m_rows.clear();
     m_otherDraws.clear();
     m_title->setText(qt(shortName(subject.type)));
