@@ -8,8 +8,10 @@ namespace auglens::ui {
 
 Checker::Checker(Session& session, Previewer& previewer) : m_session(session) {
     connect(&session.document(), &Document::changed, this, [this] {
-        if (!m_session.dataset())
-            check(); // otherwise the frame that follows brings it about
+        if (m_session.dataset())
+            m_checkJob.cancel(); // it is out of date, and the frame that follows starts the next
+        else
+            check();
     });
     connect(&session, &Session::datasetChanged, this, [this] {
         m_scanJob.cancel();
