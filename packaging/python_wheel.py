@@ -11,7 +11,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from libraries import ENVIRONMENT, ROOT, VERSION, needed_by, place, write_licences
+from libraries import ENVIRONMENT, ROOT, VERSION, needed_by, place, tool, write_licences
 
 METADATA = f"""Metadata-Version: 2.4
 Name: auglens
@@ -35,6 +35,8 @@ def bundle(package: Path) -> list[Path]:
     original = engine.rename(package / "original")
     place(original, engine, "libraries", renamed)
     original.unlink()
+    # The system's unwinder must come first: with two, an exception from the plug-in aborts.
+    tool("patchelf", "--add-needed", "libgcc_s.so.1", engine)
     return list(libraries.values())
 
 

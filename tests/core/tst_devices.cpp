@@ -36,6 +36,11 @@ private Q_SLOTS:
         QCOMPARE(kinds.size(), std::variant_size_v<Op>);
     }
 
+    void theSelfTestsCasesAlsoRunAtTheBenchmarksSize() {
+        for (const selftest::Case& each : selftest::cases(1080, 1920))
+            QVERIFY2(!openDevice("cpu")->runOne(each.input, each.ops).isNull(), each.name.c_str());
+    }
+
     /// With AUGLENS_RECORD set, this writes the recording anew.
     void theSelfTestsRecordingIsTheCpusResult() {
         const Path file = AUGLENS_SOURCE "/core/backends/torch/self_test/recorded.bin";

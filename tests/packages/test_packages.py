@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import PRESETS, ROOT, SAMPLES
+from support import BIN, PRESETS, ROOT, SAMPLES
 from support.cli import auglens
 
 ENVIRONMENT = Path(sys.base_prefix)
@@ -167,3 +167,12 @@ print(numpy.array_equal(result["image"], numpy.load("expected/image.npy")))
 print([each for each in open("/proc/self/maps") if "opencv" in each and "/venv/" not in each])
 """
     assert apart(home, python, "-c", code, hides=bool(system)).stdout.split() == ["True", "[]"]
+
+    # A plug-in has its own C++ runtime, and what it throws must still arrive.
+    code = """
+import numpy, auglens
+auglens.load("p.yaml").batch(image=[numpy.load("plain/image.npy")], device="cuda")
+"""
+    plugin = str(next(BIN.parent.glob("lib/*failing_plugin*")))
+    failed = apart(home, python, "-c", code, hides=False, status=1, AUGLENS_TORCH_PLUGIN=plugin)
+    assert "RuntimeError: cuda failed: CUDA out of memory" in failed.stderr

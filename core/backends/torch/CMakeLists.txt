@@ -22,7 +22,7 @@ endforeach()
 
 add_library(auglens_torch MODULE
     color_kernels.cpp histogram_kernels.cpp plugin.cpp sampling_kernels.cpp schedule.cpp
-    selection.cpp spatial_kernels.cpp)
+    selection.cpp spatial_kernels.cpp transfer.cpp)
 target_include_directories(auglens_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR})
 target_compile_definitions(auglens_torch PRIVATE AUGLENS_OPS_DIGEST="${AUGLENS_OPS_DIGEST}")
 # libtorch has no symbol that we call, but it is what brings in the GPU libraries.

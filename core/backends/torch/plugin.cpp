@@ -1,41 +1,15 @@
 #include "core/backends/torch/schedule.h"
+#include "core/backends/torch/transfer.h"
 #include "core/ops/backend.h"
 
 #include <ATen/Context.h>
+#include <ATen/ops/stack.h>
 #include <c10/core/InferenceMode.h>
 
 #include <cstring>
 
 namespace auglens::libtorch {
 namespace {
-
-at::ScalarType scalarTypeOf(DType dtype) {
-    return std::array{at::kByte, at::kUInt16, at::kFloat, at::kDouble}[static_cast<int>(dtype)];
-}
-
-/// A view of the image's own memory, in HWC order whatever its layout.
-Tensor hostView(const Image& image) {
-    const ImageInfo& info = image.info();
-    const auto row = static_cast<std::int64_t>(image.rowBytes() / bytesOf(info.dtype));
-    using Strides = std::array<std::int64_t, 3>;
-    return at::from_blob(image.data(), {info.height, info.width, info.channels},
-                         info.layout == Layout::CHW ? Strides{row, 1, row * info.height}
-                                                    : Strides{row, info.channels, 1},
-                         at::TensorOptions(scalarTypeOf(info.dtype)));
-}
-
-/// Bytes cross the bus as bytes. Devices may lack uint16 and float64, so the host converts those.
-at::ScalarType travelsAs(DType dtype) {
-    return dtype == DType::UInt8 ? at::kByte : at::kFloat;
-}
-
-Image download(const Tensor& tensor, const ImageInfo& info) {
-    Image image(info);
-    Tensor target = hostView(image);
-    const Tensor source = tensor.to(travelsAs(info.dtype));
-    target.copy_(source.scalar_type() == target.scalar_type() ? source : source.cpu());
-    return image;
-}
 
 /// LibTorch appends a C++ stack to its messages.
 template <class Work>
@@ -48,13 +22,21 @@ auto withPlainErrors(const std::string& device, Work work) {
     }
 }
 
-/// Of what it holds now, and at its end.
-std::int64_t largestArea(const Run& run) {
-    ImageInfo end = run.info;
-    for (const Op& op : run.ops)
+/// With a leading crop done on the host, so that there is less to send.
+Job cropped(const Job& job) {
+    const auto* crop = job.ops.empty() ? nullptr : std::get_if<op::Crop>(job.ops.data());
+    return crop ? Job{job.input.region(crop->x, crop->y, crop->width, crop->height),
+                      job.ops.subspan(1)}
+                : job;
+}
+
+/// Of its input, and of its result.
+std::int64_t largestArea(const Job& job) {
+    const ImageInfo& start = job.input.info();
+    ImageInfo end = start;
+    for (const Op& op : job.ops)
         end = infoAfter(op, end);
-    return std::max(std::int64_t{run.info.width} * run.info.height,
-                    std::int64_t{end.width} * end.height);
+    return std::max(std::int64_t{start.width} * start.height, std::int64_t{end.width} * end.height);
 }
 
 class Resident final : public DeviceArray {
@@ -88,9 +70,11 @@ public:
 
     std::vector<Image> run(std::span<const Job> jobs) const override {
         std::vector<Image> results;
-        runAll(jobs, [&](std::size_t index, const Run& run) {
-            results.push_back(jobs[index].ops.empty() ? jobs[index].input
-                                                      : download(run.image, run.info));
+        runAll(jobs, [&](std::size_t index, const std::vector<Run>& runs) {
+            for (const Run& run : runs) {
+                const Job& job = jobs[index++];
+                results.push_back(job.ops.empty() ? job.input : download(run.image, run.info));
+            }
         });
         return results;
     }
@@ -98,15 +82,22 @@ public:
     std::shared_ptr<DeviceArray> runStacked(std::span<const Job> jobs,
                                             const ImageInfo& each) const override {
         Tensor stacked;
-        runAll(jobs, [&](std::size_t index, const Run& run) {
+        runAll(jobs, [&](std::size_t first, const std::vector<Run>& runs) {
             std::vector<std::int64_t> shape = each.shape();
             shape.insert(shape.begin(), std::ssize(jobs));
-            if (index == 0)
-                stacked = run.image.new_empty(shape, scalarTypeOf(each.dtype));
-            stacked[static_cast<std::int64_t>(index)].copy_(
-                each.layout == Layout::CHW  ? run.image.permute({2, 0, 1})
-                : each.layout == Layout::HW ? run.image.squeeze(2)
-                                            : run.image);
+            if (first == 0)
+                stacked = runs[0].image.new_empty(shape, scalarTypeOf(each.dtype));
+            std::vector<Tensor> images;
+            images.reserve(runs.size());
+            for (const Run& run : runs)
+                images.push_back(each.layout == Layout::CHW  ? run.image.permute({2, 0, 1})
+                                 : each.layout == Layout::HW ? run.image.squeeze(2)
+                                                             : run.image);
+            Tensor part = stacked.narrow(0, static_cast<std::int64_t>(first), std::ssize(runs));
+            if (each.dtype == DType::Float32)
+                at::stack_out(part, images);
+            else
+                part.copy_(at::stack(images));
         });
         return std::make_shared<Resident>(stacked, each.dtype);
     }
@@ -122,33 +113,28 @@ public:
     }
 
 private:
-    /// In groups that fit a processor's cache, or fill a GPU.
+    /// In groups that fit a processor's cache, or fill a GPU. `take` gets each with its first
+    /// index.
     template <class Take>
     void runAll(std::span<const Job> jobs, const Take& take) const {
         const std::int64_t mostPixels = std::int64_t{1} << (m_device.is_cpu() ? 20 : 25);
         withPlainErrors(m_name, [&] {
             for (std::size_t next = 0; next < jobs.size();) {
                 const std::size_t first = next;
+                std::vector<Image> inputs;
                 std::vector<Run> runs;
                 for (std::int64_t pixels = 0; next < jobs.size() && pixels < mostPixels; ++next) {
-                    runs.push_back(start(jobs[next]));
-                    pixels += largestArea(runs.back());
+                    const Job job = cropped(jobs[next]);
+                    inputs.push_back(job.input);
+                    runs.push_back({{}, job.input.info(), job.ops});
+                    pixels += largestArea(job);
                 }
+                for (std::size_t index = 0; Tensor& image : onDevice(inputs, m_device))
+                    runs[index++].image = std::move(image);
                 finish(runs);
-                for (std::size_t index = first; index < next; ++index)
-                    take(index, runs[index - first]);
+                take(first, runs);
             }
         });
-    }
-
-    Run start(Job job) const {
-        if (const auto* crop =
-                job.ops.empty() ? nullptr : std::get_if<op::Crop>(job.ops.data())) // less to send
-            job = {job.input.region(crop->x, crop->y, crop->width, crop->height),
-                   job.ops.subspan(1)};
-        const ImageInfo& info = job.input.info();
-        const Tensor host = hostView(job.input).to(travelsAs(info.dtype));
-        return {(m_device.is_cpu() ? host : sent(host, m_device)).to(at::kFloat), info, job.ops};
     }
 
     std::string m_name;

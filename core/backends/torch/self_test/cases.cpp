@@ -73,7 +73,7 @@ std::vector<Case> cases(int height, int width) {
         {"resize, pad, crop, flip",
          bytes,
          {Resize{width * 3 / 4, height + 5}, Pad{9, 0, 4, 2, Border::Constant, {114, 20, 200}},
-          Crop{3, 2, width - 7, height - 3}, Flip{false, true, true}}},
+          Crop{3, 2, width * 3 / 4 + 1, height - 3}, Flip{false, true, true}}},
         {"two pads of a column",
          bytes,
          {Crop{4, 1, 1, 9}, Resize{3, 4}, Pad{2, 1, 0, 3, Border::Wrap},
