@@ -8,8 +8,8 @@
 #include "ui/widgets/tile_grid.h"
 
 #include <QClipboard>
-#include <QDoubleSpinBox>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QLabel>
 #include <QTreeWidget>
 
