@@ -1,6 +1,7 @@
 """Whole pipelines through Python against the same steps in other libraries, on one thread."""
 
 import contextlib
+import functools
 import itertools
 import os
 import random
@@ -110,6 +111,10 @@ def run(folder: Path) -> None:
         )
 
 
+def tensor_from(transform: Any, image: Any) -> object:
+    return transform(image=image)["image"].contiguous()
+
+
 def run_random(folder: Path) -> None:
     """Three to six transforms with their defaults, then the usual end."""
     settle()
@@ -146,14 +151,7 @@ def run_random(folder: Path) -> None:
             theirs = runpy.run_path(
                 str(exported(folder / "stages.json", "albumentations", folder))
             )["transform"]
-            ratios.append(
-                ratio_on(
-                    SIZES[0],
-                    ours,
-                    lambda image, run=theirs: run(image=image)["image"].contiguous(),
-                    0.12,
-                )
-            )
+            ratios.append(ratio_on(SIZES[0], ours, functools.partial(tensor_from, theirs), 0.12))
             report(
                 ", ".join(each["type"].split(".")[1] for each in picked)[:48], f"{ratios[-1]:4.1f}x"
             )
